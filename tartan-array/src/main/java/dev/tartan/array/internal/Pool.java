@@ -1,0 +1,194 @@
+package dev.tartan.array.internal;
+
+import dev.tartan.array.OutOfNativeMemoryException;
+import java.lang.management.ManagementFactory;
+import java.lang.ref.ReferenceQueue;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
+
+/**
+ * Lends blocks of native memory, and reuses those that are released or dropped.
+ *
+ * <p>The collector does not feel off-heap bytes, so the pool counts them and asks for a collection
+ * at a high-water mark: the bytes that survived the last one, plus headroom.
+ */
+public final class Pool {
+  public static final Pool SHARED = new Pool(Pool::configuredLimit);
+
+  private static final long MIN_HEADROOM = 512L << 20;
+
+  private final LongSupplier limitSource;
+  private final ReferenceQueue<Object> dropped = new ReferenceQueue<>();
+  private final List<Lease> leases = new ArrayList<>();
+
+  /** Idle addresses by capacity; the least recently used size comes first. */
+  private final Map<Long, ArrayDeque<Long>> idle = new LinkedHashMap<>(16, 0.75f, true);
+
+  private long limit = -1;
+  private long liveBytes;
+  private long idleBytes;
+  private long peakBytes;
+  private long highWater = MIN_HEADROOM;
+
+  Pool(LongSupplier limitSource) {
+    this.limitSource = limitSource;
+  }
+
+  /** Lends a block until the lease is ended or {@code owner} is collected. */
+  synchronized Lease lend(Object owner, long bytes) {
+    if (bytes > limitBytes()) {
+      throw refusal(bytes);
+    }
+    long capacity = SystemMemory.capacityFor(bytes);
+    for (var gone = dropped.poll(); gone != null; gone = dropped.poll()) {
+      end((Lease) gone);
+    }
+    long address = takeIdle(capacity);
+    if (address == 0 && liveBytes + capacity > Math.min(highWater, limit)) {
+      collect(capacity);
+      address = takeIdle(capacity);
+    }
+    if (address == 0) {
+      address = allocate(bytes, capacity);
+    }
+    Lease lease = new Lease(owner, dropped, address, capacity);
+    lease.slot = leases.size();
+    leases.add(lease);
+    liveBytes += capacity;
+    peakBytes = Math.max(peakBytes, liveBytes);
+    return lease;
+  }
+
+  /** Ends a lease, if it has not ended. A pinned block is reused only once it is unpinned. */
+  synchronized void end(Lease lease) {
+    if (!lease.ended) {
+      lease.ended = true;
+      recycleUnlessInUse(lease);
+    }
+  }
+
+  synchronized boolean pin(Lease lease) {
+    if (!lease.ended) {
+      lease.pins++;
+    }
+    return !lease.ended;
+  }
+
+  synchronized void unpin(Lease lease) {
+    lease.pins--;
+    recycleUnlessInUse(lease);
+  }
+
+  public synchronized long liveBytes() {
+    return liveBytes;
+  }
+
+  public synchronized long idleBytes() {
+    return idleBytes;
+  }
+
+  public synchronized long peakBytes() {
+    return peakBytes;
+  }
+
+  public synchronized void resetPeak() {
+    peakBytes = liveBytes;
+  }
+
+  public synchronized long limitBytes() {
+    // Read late, so that a bad property is an ordinary exception and not a broken class.
+    if (limit < 0) {
+      limit = limitSource.getAsLong();
+    }
+    return limit;
+  }
+
+  public synchronized void trim() {
+    collect(0);
+    freeIdleDownTo(0);
+  }
+
+  private void recycleUnlessInUse(Lease lease) {
+    if (!lease.ended || lease.pins > 0) {
+      return;
+    }
+    lease.clear();
+    Lease last = leases.removeLast();
+    if (last.slot != lease.slot) {
+      last.slot = lease.slot;
+      leases.set(last.slot, last);
+    }
+    liveBytes -= lease.capacity;
+    idleBytes += lease.capacity;
+    idle.computeIfAbsent(lease.capacity, _ -> new ArrayDeque<>()).push(lease.address);
+  }
+
+  /** Takes the block freed last, which is likeliest to be in cache. */
+  private long takeIdle(long capacity) {
+    ArrayDeque<Long> blocks = idle.get(capacity);
+    if (blocks == null || blocks.isEmpty()) {
+      return 0;
+    }
+    idleBytes -= capacity;
+    return blocks.pop();
+  }
+
+  private void collect(long request) {
+    Collector.collect();
+    // The reference queue fills some time after a collection; a scan need not wait for it.
+    for (int i = leases.size() - 1; i >= 0; i--) {
+      if (leases.get(i).refersTo(null)) {
+        end(leases.get(i));
+      }
+    }
+    highWater = liveBytes + Math.max(Math.max(MIN_HEADROOM, liveBytes / 2), request);
+  }
+
+  private long allocate(long bytes, long capacity) {
+    if (liveBytes + capacity > limit) {
+      throw refusal(bytes);
+    }
+    freeIdleDownTo(Math.min(highWater, limit) - liveBytes - capacity);
+    long address = SystemMemory.allocate(capacity);
+    if (address == 0) {
+      throw new OutOfNativeMemoryException(
+          "the operating system refused " + ByteSize.describe(bytes) + " of memory");
+    }
+    return address;
+  }
+
+  private void freeIdleDownTo(long bytes) {
+    var sizes = idle.entrySet().iterator();
+    while (idleBytes > bytes && sizes.hasNext()) {
+      var size = sizes.next();
+      while (idleBytes > bytes && !size.getValue().isEmpty()) {
+        SystemMemory.free(size.getValue().removeLast(), size.getKey());
+        idleBytes -= size.getKey();
+      }
+      if (size.getValue().isEmpty()) {
+        sizes.remove();
+      }
+    }
+  }
+
+  private OutOfNativeMemoryException refusal(long bytes) {
+    return new OutOfNativeMemoryException(
+        "cannot allocate %s: %s of the %s allowed are in use (see -Dtartan.memory)"
+            .formatted(
+                ByteSize.describe(bytes), ByteSize.describe(liveBytes), ByteSize.describe(limit)));
+  }
+
+  private static long configuredLimit() {
+    return Settings.bytes("tartan.memory")
+        .orElseGet(
+            () ->
+                ManagementFactory.getPlatformMXBean(com.sun.management.OperatingSystemMXBean.class)
+                        .getTotalMemorySize()
+                    / 10
+                    * 9);
+  }
+}

@@ -1,0 +1,74 @@
+package dev.tartan.array.internal;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Memory access by address, for kernels. Nothing is checked, and an address does not keep its array
+ * alive: end with {@code Reference.reachabilityFence(array)}.
+ */
+public final class Raw {
+  /** All of memory as one constant, so that the JIT drops the liveness and type checks. */
+  public static final MemorySegment MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
+
+  private Raw() {}
+
+  public static byte getByte(long address) {
+    return MEMORY.get(JAVA_BYTE, address);
+  }
+
+  public static void setByte(long address, byte value) {
+    MEMORY.set(JAVA_BYTE, address, value);
+  }
+
+  public static short getShort(long address) {
+    return MEMORY.get(JAVA_SHORT_UNALIGNED, address);
+  }
+
+  public static void setShort(long address, short value) {
+    MEMORY.set(JAVA_SHORT_UNALIGNED, address, value);
+  }
+
+  public static int getInt(long address) {
+    return MEMORY.get(JAVA_INT_UNALIGNED, address);
+  }
+
+  public static void setInt(long address, int value) {
+    MEMORY.set(JAVA_INT_UNALIGNED, address, value);
+  }
+
+  public static long getLong(long address) {
+    return MEMORY.get(JAVA_LONG_UNALIGNED, address);
+  }
+
+  public static void setLong(long address, long value) {
+    MEMORY.set(JAVA_LONG_UNALIGNED, address, value);
+  }
+
+  public static float getFloat(long address) {
+    return MEMORY.get(JAVA_FLOAT_UNALIGNED, address);
+  }
+
+  public static void setFloat(long address, float value) {
+    MEMORY.set(JAVA_FLOAT_UNALIGNED, address, value);
+  }
+
+  public static double getDouble(long address) {
+    return MEMORY.get(JAVA_DOUBLE_UNALIGNED, address);
+  }
+
+  public static void setDouble(long address, double value) {
+    MEMORY.set(JAVA_DOUBLE_UNALIGNED, address, value);
+  }
+
+  /** Copies bytes between ranges that may overlap. */
+  public static void copy(long source, long target, long bytes) {
+    MemorySegment.copy(MEMORY, source, MEMORY, target, bytes);
+  }
+}

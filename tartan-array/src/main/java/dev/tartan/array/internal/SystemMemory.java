@@ -1,0 +1,80 @@
+package dev.tartan.array.internal;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.invoke.MethodHandle;
+
+/** Gets blocks from the C library and gives them back. */
+final class SystemMemory {
+  private static final long CACHE_LINE = 64;
+  private static final long HUGE_PAGE = 2 << 20;
+  private static final int MADV_DONTNEED = 4;
+  private static final int MADV_HUGEPAGE = 14;
+  private static final boolean LINUX = "Linux".equals(System.getProperty("os.name"));
+
+  private static final MethodHandle ALIGNED_ALLOC =
+      link("aligned_alloc", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG));
+
+  /** Linked on first use, since each handle costs a short job milliseconds. */
+  private static final class Rare {
+    static final MethodHandle FREE = link("free", FunctionDescriptor.ofVoid(JAVA_LONG));
+    static final MethodHandle MADVISE =
+        link("madvise", FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_INT));
+  }
+
+  private SystemMemory() {}
+
+  /** Rounds a request up to a size class, wasting at most an eighth, so that blocks get reused. */
+  static long capacityFor(long bytes) {
+    long step = Math.max(CACHE_LINE, Long.highestOneBit(bytes) / 8);
+    if (bytes >= 2 * HUGE_PAGE) {
+      step = Math.clamp(step / 4, HUGE_PAGE / 4, 16 * HUGE_PAGE);
+    }
+    return Math.ceilDiv(bytes, step) * step;
+  }
+
+  /** Returns the address of a new block, or 0 if the system has none. */
+  static long allocate(long capacity) {
+    long alignment = isHuge(capacity) ? HUGE_PAGE : CACHE_LINE;
+    try {
+      long address =
+          (long)
+              ALIGNED_ALLOC.invokeExact(alignment, Math.ceilDiv(capacity, alignment) * alignment);
+      if (address != 0 && isHuge(capacity)) {
+        advise(address, capacity, MADV_HUGEPAGE);
+      }
+      return address;
+    } catch (Throwable e) {
+      throw new IllegalStateException("aligned_alloc failed", e);
+    }
+  }
+
+  static void free(long address, long capacity) {
+    try {
+      if (isHuge(capacity)) {
+        // glibc keeps freed blocks of up to 32 MiB resident otherwise.
+        advise(address, capacity, MADV_DONTNEED);
+      }
+      Rare.FREE.invokeExact(address);
+    } catch (Throwable e) {
+      throw new IllegalStateException("free failed", e);
+    }
+  }
+
+  private static boolean isHuge(long capacity) {
+    return LINUX && capacity >= 2 * HUGE_PAGE;
+  }
+
+  private static void advise(long address, long bytes, int advice) throws Throwable {
+    // Advice is a hint: a kernel that refuses it only runs more slowly.
+    int _ = (int) Rare.MADVISE.invokeExact(address, bytes, advice);
+  }
+
+  private static MethodHandle link(String name, FunctionDescriptor signature) {
+    Linker linker = Linker.nativeLinker();
+    return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), signature);
+  }
+}

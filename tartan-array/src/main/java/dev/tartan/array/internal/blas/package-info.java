@@ -1,0 +1,2 @@
+/** Unsupported: OpenBLAS through the foreign function API. */
+package dev.tartan.array.internal.blas;

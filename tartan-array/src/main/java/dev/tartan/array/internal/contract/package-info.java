@@ -1,0 +1,2 @@
+/** Unsupported: dense contractions on one rank. */
+package dev.tartan.array.internal.contract;

@@ -1,0 +1,2 @@
+/** Unsupported: strided copies and axis permutations. */
+package dev.tartan.array.internal.copy;

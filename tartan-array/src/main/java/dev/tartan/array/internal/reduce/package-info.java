@@ -1,0 +1,2 @@
+/** Unsupported: reductions and scans on one rank. */
+package dev.tartan.array.internal.reduce;

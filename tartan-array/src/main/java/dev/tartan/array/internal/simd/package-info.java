@@ -1,0 +1,2 @@
+/** Unsupported: the only classes that import the Vector API. Check {@code Simd.AVAILABLE} first. */
+package dev.tartan.array.internal.simd;

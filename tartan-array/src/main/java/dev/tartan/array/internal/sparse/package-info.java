@@ -1,0 +1,2 @@
+/** Unsupported: sparse blocks and their kernels. */
+package dev.tartan.array.internal.sparse;
