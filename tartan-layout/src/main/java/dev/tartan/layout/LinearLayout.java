@@ -171,7 +171,8 @@ public final class LinearLayout {
           }
           long sum = outs.repack(image(allIns.repack(x, ins)), allOuts);
           for (String out : outer.outs.names()) {
-            sum |= outer.outs.field(outer.image(high), out) << (allOuts.shift(out) + outs.bits(out));
+            sum |=
+                outer.outs.field(outer.image(high), out) << (allOuts.shift(out) + outs.bits(out));
           }
           return sum;
         });
@@ -196,7 +197,7 @@ public final class LinearLayout {
     if (!isSurjective()) {
       throw new IllegalArgumentException("cannot invert " + this + ": it is not surjective");
     }
-    return new LinearLayout(outs, ins, new XorSpan(images)::solve);
+    return new LinearLayout(/* ins= */ outs, /* outs= */ ins, new XorSpan(images)::solve);
   }
 
   /**

@@ -22,7 +22,10 @@ public final class Mesh {
   private Mesh(List<String> names, int[] sizes) {
     if (names.size() != sizes.length) {
       throw new IllegalArgumentException(
-          "a mesh needs one size for each axis, but got " + names + " and " + Arrays.toString(sizes));
+          "a mesh needs one size for each axis, but got "
+              + names
+              + " and "
+              + Arrays.toString(sizes));
     }
     if (new HashSet<>(names).size() != names.size() || names.contains("")) {
       throw new IllegalArgumentException("mesh axes need distinct, non-empty names: " + names);

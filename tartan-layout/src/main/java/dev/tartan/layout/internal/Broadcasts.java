@@ -30,7 +30,8 @@ public final class Broadcasts {
    */
   public static Distribution result(List<Distribution> operands, int[] elementBytes) {
     long[] shape = shape(operands);
-    boolean plain = operands.stream().allMatch(operand -> operand.isReplicated() || isPlain(operand));
+    boolean plain =
+        operands.stream().allMatch(operand -> operand.isReplicated() || isPlain(operand));
     Candidate best = null;
     for (Distribution stays : operands) {
       if (stays.isReplicated()) {
@@ -48,7 +49,8 @@ public final class Broadcasts {
                   : TransferCost.totalReceived(operand, needed) * elementBytes[i];
         }
       }
-      Candidate candidate = new Candidate(result, cost, !stays.equals(operand(result, stays.shape())));
+      Candidate candidate =
+          new Candidate(result, cost, !stays.equals(operand(result, stays.shape())));
       if (best == null || BEST_FIRST.compare(candidate, best) < 0) {
         best = candidate;
       }
@@ -93,7 +95,8 @@ public final class Broadcasts {
           throw new IllegalArgumentException(
               operands.stream()
                   .map(each -> Arrays.toString(each.shape()))
-                  .collect(Collectors.joining(" and ", "shapes ", " cannot be broadcast together")));
+                  .collect(
+                      Collectors.joining(" and ", "shapes ", " cannot be broadcast together")));
         }
       }
     }

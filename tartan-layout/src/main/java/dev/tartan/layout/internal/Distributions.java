@@ -58,7 +58,9 @@ public final class Distributions {
     return (double) d.extent(axis) / d.placement(axis).parts();
   }
 
-  /** Gives an axis a new extent, in even blocks over the same mesh axes; a whole one stays whole. */
+  /**
+   * Gives an axis a new extent, in even blocks over the same mesh axes; a whole one stays whole.
+   */
   public static Distribution reblock(Distribution d, int axis, long extent) {
     return d.with(axis, Placement.blocks(d.mesh(), extent, d.placement(axis).meshAxes()));
   }

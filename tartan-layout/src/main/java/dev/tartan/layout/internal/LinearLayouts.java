@@ -51,7 +51,9 @@ public final class LinearLayouts {
       Arrays.setAll(
           bases,
           bit ->
-              Distributions.indices(d, stride << bit).stream().mapToLong(IndexRuns::first).toArray());
+              Distributions.indices(d, stride << bit).stream()
+                  .mapToLong(IndexRuns::first)
+                  .toArray());
       layout = layout.withInput(mesh.names().get(axis), bases);
     }
     return layout;

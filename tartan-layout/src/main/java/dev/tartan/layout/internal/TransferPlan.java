@@ -127,7 +127,8 @@ public final class TransferPlan {
       Stretch.Side side = stretch.source();
       // Repeats that lie whole cyclic periods apart meet the same parts as the first.
       long repeats = period != 0 && side.period() % period == 0 ? 1 : stretch.repeats();
-      long last = side.start() + (repeats - 1) * side.period() + (stretch.length() - 1) * side.step();
+      long last =
+          side.start() + (repeats - 1) * side.period() + (stretch.length() - 1) * side.step();
       low = Math.min(low, Math.min(side.start(), last));
       high = Math.max(high, Math.max(side.start(), last));
     }
