@@ -1,0 +1,2 @@
+/** Unsupported: chooses the order in which many operands are contracted in pairs. */
+package dev.tartan.plan.internal.order;
