@@ -65,7 +65,11 @@ public final class KeySearch {
           Math.ceilDiv(GRAIN, Math.max(1, length)),
           (from, to) ->
               leastOfLanes(
-                  in + from * length * Long.BYTES, to - from, length, k, out + from * k * Long.BYTES));
+                  in + from * length * Long.BYTES,
+                  to - from,
+                  length,
+                  k,
+                  out + from * k * Long.BYTES));
     } finally {
       Reference.reachabilityFence(keys);
     }

@@ -21,7 +21,8 @@ public record Keyed(Strided keys, @Nullable Strided tags) {
   /** Tags each key with {@code first} plus its position in its lane. */
   public static Keyed numbered(Strided keys, long first) {
     Strided positions = Sequences.range(first, keys.extent(-1));
-    return new Keyed(keys, keys.ndim() == 1 ? positions : positions.broadcastTo(keys.shape()).copy());
+    return new Keyed(
+        keys, keys.ndim() == 1 ? positions : positions.broadcastTo(keys.shape()).copy());
   }
 
   /** Applies the same rearrangement to the keys and to the tags. */

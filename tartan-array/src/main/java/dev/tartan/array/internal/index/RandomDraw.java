@@ -2,111 +2,117 @@ package dev.tartan.array.internal.index;
 
 import dev.tartan.array.internal.Raw;
 import java.util.random.RandomGenerator;
-import org.apache.commons.rng.core.source64.Philox4x64;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One tensor's worth of random numbers, each a function of the seed, the draw and its position.
  *
- * <p>The element at position i uses word i of a Philox 4x64-10 sequence, the one that NumPy calls
- * {@code Philox(key=seed).jumped(draw)}. A sampler that rejects that word goes on in a sequence of
- * the element's own, so a rejection never shifts its neighbours.
+ * <p>The element at position i uses word i of the {@link Philox} stream that the draw numbers. A
+ * sampler that rejects that word takes word i of further streams, so a rejection never shifts its
+ * neighbours.
  */
 public record RandomDraw(long seed, long draw) {
-  private static final int WORDS_PER_BLOCK = 4;
+  private static final int BATCH = 2000;
+  private static final int DRAW_BITS = 48;
+
+  /** Turns the words {@code from..to} into the elements from position {@code first}. */
+  private interface Sampler {
+    void sample(long[] words, int from, int to, long address, long first);
+  }
 
   /** Fills INT64 elements with random bits. */
   public RunFiller bits() {
-    return (address, first, count) -> {
-      Philox4x64 words = wordsFrom(first);
-      for (long i = 0; i < count; i++) {
-        Raw.setLong(address + i * Long.BYTES, words.nextLong());
-      }
-    };
+    return inBatches(
+        Long.BYTES,
+        (words, from, to, address, _) -> {
+          for (int i = from; i < to; i++, address += Long.BYTES) {
+            Raw.setLong(address, words[i]);
+          }
+        });
   }
 
   /** Fills FLOAT64 elements evenly from 0 up to 1. */
   public RunFiller uniformDoubles() {
-    return (address, first, count) -> {
-      Philox4x64 words = wordsFrom(first);
-      for (long i = 0; i < count; i++) {
-        Raw.setDouble(address + i * Double.BYTES, (double) (words.nextLong() >>> 11) * 0x1p-53);
-      }
-    };
+    return inBatches(
+        Double.BYTES,
+        (words, from, to, address, _) -> {
+          for (int i = from; i < to; i++, address += Double.BYTES) {
+            Raw.setDouble(address, (double) (words[i] >>> 11) * 0x1p-53);
+          }
+        });
   }
 
   /** Fills FLOAT32 elements evenly from 0 up to 1, which a rounded double could reach. */
   public RunFiller uniformFloats() {
-    return (address, first, count) -> {
-      Philox4x64 words = wordsFrom(first);
-      for (long i = 0; i < count; i++) {
-        Raw.setFloat(address + i * Float.BYTES, (float) (words.nextLong() >>> 40) * 0x1p-24f);
-      }
-    };
+    return inBatches(
+        Float.BYTES,
+        (words, from, to, address, _) -> {
+          for (int i = from; i < to; i++, address += Float.BYTES) {
+            Raw.setFloat(address, (float) (words[i] >>> 40) * 0x1p-24f);
+          }
+        });
   }
 
   /** Fills FLOAT64 elements from the standard normal distribution. */
   public RunFiller normals() {
-    return (address, first, count) -> {
-      Philox4x64 words = wordsFrom(first);
-      ElementWords element = new ElementWords();
-      for (long i = 0; i < count; i++) {
-        element.start(first + i, words.nextLong());
-        Raw.setDouble(address + i * Double.BYTES, element.nextGaussian());
-      }
-    };
+    return inBatches(
+        Double.BYTES,
+        (words, from, to, address, first) -> {
+          ElementWords element = new ElementWords();
+          for (int i = from; i < to; i++, address += Double.BYTES) {
+            element.start(first++, words[i]);
+            Raw.setDouble(address, element.nextGaussian());
+          }
+        });
   }
 
   /** Fills INT64 elements evenly from {@code low} up to {@code high}, by Lemire's method. */
   public RunFiller integers(long low, long high) {
     long range = high - low;
     long biased = Long.remainderUnsigned(-range, range);
+    return inBatches(
+        Long.BYTES,
+        (words, from, to, address, first) -> {
+          for (int i = from; i < to; i++, address += Long.BYTES) {
+            long word = words[i];
+            for (long retry = 0; Long.compareUnsigned(word * range, biased) < 0; retry++) {
+              word = spareWord(first + i - from, retry);
+            }
+            Raw.setLong(address, low + Math.unsignedMultiplyHigh(word, range));
+          }
+        });
+  }
+
+  private RunFiller inBatches(int elementBytes, Sampler sampler) {
     return (address, first, count) -> {
-      Philox4x64 words = wordsFrom(first);
-      ElementWords element = new ElementWords();
-      for (long i = 0; i < count; i++) {
-        element.start(first + i, words.nextLong());
-        long word = element.nextLong();
-        while (Long.compareUnsigned(word * range, biased) < 0) {
-          word = element.nextLong();
-        }
-        Raw.setLong(address + i * Long.BYTES, low + Math.unsignedMultiplyHigh(word, range));
+      Philox philox = new Philox(seed, (int) Math.min(count, BATCH));
+      for (long done = 0; done < count; done += BATCH) {
+        int size = (int) Math.min(count - done, BATCH);
+        int from = (int) ((first + done) % 2);
+        long[] words = philox.generate(draw, first + done, size);
+        sampler.sample(words, from, from + size, address + done * elementBytes, first + done);
       }
     };
   }
 
-  private Philox4x64 wordsFrom(long position) {
-    Philox4x64 words = new Philox4x64(new long[] {seed, 0, position / WORDS_PER_BLOCK, 0, draw, 0});
-    for (long skipped = 0; skipped < position % WORDS_PER_BLOCK; skipped++) {
-      words.nextLong();
-    }
-    return words;
+  private long spareWord(long position, long retry) {
+    return Philox.word(seed, draw + ((retry + 1) << DRAW_BITS), position);
   }
 
   /** The words that one element may use. */
   private final class ElementWords implements RandomGenerator {
     private long position;
     private long firstWord;
-    private boolean fresh;
-    private @Nullable Philox4x64 further;
+    private long used;
 
     void start(long newPosition, long word) {
       position = newPosition;
       firstWord = word;
-      fresh = true;
-      further = null;
+      used = 0;
     }
 
     @Override
     public long nextLong() {
-      if (fresh) {
-        fresh = false;
-        return firstWord;
-      }
-      if (further == null) {
-        further = new Philox4x64(new long[] {seed, 0, 0, position, draw, 1});
-      }
-      return further.nextLong();
+      return used++ == 0 ? firstWord : spareWord(position, used - 2);
     }
   }
 }

@@ -61,7 +61,12 @@ final class RunMerge {
 
   /** Chooses by arithmetic: on random keys a branch would be mispredicted half of the time. */
   private static void mergePart(
-      Entries source, long leftStart, long leftEnd, long rightStart, long rightEnd, Entries target) {
+      Entries source,
+      long leftStart,
+      long leftEnd,
+      long rightStart,
+      long rightEnd,
+      Entries target) {
     long left = leftStart;
     long right = rightStart;
     long out = 0;

@@ -64,7 +64,9 @@ public final class Sequences {
     return result;
   }
 
-  /** Returns the least and the greatest index; the greatest and the least long if there are none. */
+  /**
+   * Returns the least and the greatest index; the greatest and the least long if there are none.
+   */
   public static long[] bounds(Strided indices) {
     Strided source = indices.as(DType.INT64).contiguous();
     try {

@@ -72,7 +72,9 @@ public final class Take {
     }
   }
 
-  /** Sees the source as blocks of {@code extent} rows, and the result as blocks of {@code taken}. */
+  /**
+   * Sees the source as blocks of {@code extent} rows, and the result as blocks of {@code taken}.
+   */
   private record Loop(long in, long indices, long out, long extent, long taken, long rowBytes) {
     void rows(long from, long to) {
       for (long row = from; row < to; ) {
