@@ -1,7 +1,6 @@
 package dev.tartan.array.internal.index;
 
 import dev.tartan.array.DType;
-import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Parallel;
 import dev.tartan.array.internal.Raw;
 import dev.tartan.array.internal.Strided;
@@ -78,8 +77,8 @@ public final class KeySearch {
 
   private static void leastOfLanes(long in, long lanes, long length, long k, long out) {
     long capacity = Math.min(length, 2 * k + MIN_BATCH);
-    try (MemoryScope _ = MemoryScope.open()) {
-      Strided memory = Strided.empty(DType.INT64, 2, 2, capacity);
+    Strided memory = Strided.empty(DType.INT64, 2, 2, capacity);
+    try {
       Entries best = new Entries(memory.address(), memory.select(0, 1).address());
       RadixSort sorter = new RadixSort(best, best.from(capacity));
       for (long lane = 0; lane < lanes; lane++) {
@@ -87,7 +86,8 @@ public final class KeySearch {
         sorter.sort(best, count);
         Raw.copy(best.tags(), out + lane * k * Long.BYTES, k * Long.BYTES);
       }
-      Reference.reachabilityFence(memory);
+    } finally {
+      memory.release();
     }
   }
 

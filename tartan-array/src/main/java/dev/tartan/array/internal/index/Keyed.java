@@ -1,7 +1,6 @@
 package dev.tartan.array.internal.index;
 
 import dev.tartan.array.DType;
-import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Parallel;
 import dev.tartan.array.internal.Strided;
 import java.lang.ref.Reference;
@@ -55,8 +54,8 @@ public record Keyed(Strided keys, @Nullable Strided tags) {
 
   private void sortLanes(long from, long to, boolean threaded) {
     long length = keys.extent(-1);
-    try (MemoryScope _ = MemoryScope.open()) {
-      Keyed spare = map(_ -> Strided.empty(DType.INT64, length));
+    Keyed spare = map(_ -> Strided.empty(DType.INT64, length));
+    try {
       Entries all = entries();
       Entries scratch = spare.entries();
       RadixSort sorter = new RadixSort(all, scratch);
@@ -67,7 +66,16 @@ public record Keyed(Strided keys, @Nullable Strided tags) {
           sorter.sort(all.from(lane * length), length);
         }
       }
-      Reference.reachabilityFence(spare);
+    } finally {
+      spare.release();
+    }
+  }
+
+  /** Frees the keys and the tags. */
+  public void release() {
+    keys.release();
+    if (tags != null) {
+      tags.release();
     }
   }
 
