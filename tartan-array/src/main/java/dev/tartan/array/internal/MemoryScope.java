@@ -32,6 +32,16 @@ public final class MemoryScope implements AutoCloseable {
     return array;
   }
 
+  /**
+   * Lets a new array live as long as {@code owner}, from which it was derived. The scope of another
+   * thread cannot be joined; the array is then left to the collector.
+   */
+  public static void keepWith(Strided array, Strided owner) {
+    MemoryScope scope = owner.buffer().scope();
+    boolean joinable = scope != null && scope.thread == Thread.currentThread() && !scope.closed;
+    array.buffer().moveTo(joinable ? scope : null);
+  }
+
   /** Hands an array of this scope to the enclosing one. Other arrays stay as they are. */
   public Strided keep(Strided array) {
     keep(array.buffer());
