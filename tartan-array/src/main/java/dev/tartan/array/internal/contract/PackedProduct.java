@@ -1,0 +1,163 @@
+package dev.tartan.array.internal.contract;
+
+import dev.tartan.array.DType;
+import dev.tartan.array.internal.Simd;
+import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.copy.Axis;
+import dev.tartan.array.internal.copy.Axis.Role;
+import dev.tartan.array.internal.copy.Nests;
+import dev.tartan.array.internal.copy.Odometer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A contraction as a blocked matrix product, in the manner of BLIS: blocks of both operands are
+ * packed into cache-sized panels straight from their own index order, and the product is scattered
+ * straight into the output's. No array is ever transposed whole.
+ */
+final class PackedProduct {
+  /** The panel that stays in the second-level cache while the other streams past it. */
+  private static final long NEAR_PANEL_BYTES = Long.getLong("t.near", 384) << 10;
+
+  /** The other panel, when it is used often enough to be worth keeping in the last-level cache. */
+  private static final long FAR_PANEL_BYTES = Long.getLong("t.far", 3072) << 10;
+
+  private static final long DEPTH = Long.getLong("t.depth", 320);
+  private static final long PORTABLE_DEPTH = Long.getLong("t.pdepth", 64);
+  private static final long MOST_COLUMNS = 4096;
+
+  /** Twice the panels' aims, since blocks are rounded up and rows are padded. */
+  static final long SCRATCH_BYTES = 2 * (NEAR_PANEL_BYTES + FAR_PANEL_BYTES);
+
+  private final Job job;
+  private final @Nullable SimdKernel simd;
+  private final int elementBytes;
+  private final Groups groups;
+
+  private PackedProduct(Job job) {
+    this.job = job;
+    simd = Kernels.simd(job);
+    elementBytes = job.dtype().byteSize();
+    groups = Groups.of(job.axes());
+  }
+
+  /** Plans with vectors along the columns of whichever operand suits the output better. */
+  static PackedProduct of(Job job) {
+    PackedProduct straight = new PackedProduct(job);
+    PackedProduct swapped = new PackedProduct(job.swapped());
+    return straight.cycles() <= swapped.cycles() ? straight : swapped;
+  }
+
+  /** A rough estimate, to choose between this and a loop nest. */
+  double cycles() {
+    double m = (double) Nests.count(groups.m());
+    double n = (double) Nests.count(groups.n());
+    double k = (double) Nests.count(groups.k());
+    double packing = k * (m * packingCycles(Role.A) + n * packingCycles(Role.B));
+    double product;
+    if (simd == null) {
+      product = m * (k * (0.5 * n + 10) + 2 * n) + k * (n + 40);
+    } else {
+      int lanes = Simd.VECTOR_BYTES / elementBytes;
+      double rows = Math.ceil(m / Registers.TILE_ROWS) * Registers.TILE_ROWS;
+      long run = Destination.contiguous(Nests.sorted(groups.n(), Role.C), elementBytes);
+      double stores = m * n * 4 / (double) Math.min(run, lanes) * Math.ceil(k / DEPTH);
+      product = rows * Math.ceil(n / lanes) * (k + 4) + stores;
+    }
+    return 5000 + (double) Nests.count(groups.batch()) * (300 + packing + product);
+  }
+
+  /** Blocks that leave out an operand's contiguous axis use a fraction of each cache line. */
+  private double packingCycles(Role role) {
+    return Nests.indexOfStride(groups.batch(), role, elementBytes) < 0 ? 0.5 : 4;
+  }
+
+  void run() {
+    double[] weights = {
+      (double) job.elements(Role.A), (double) job.elements(Role.B), (double) job.elements(Role.C)
+    };
+    long n = Nests.count(groups.n());
+    Role larger = weights[0] >= weights[1] ? Role.A : Role.B;
+    Blocks summed =
+        new Blocks(
+            Nests.sorted(groups.k(), larger), simd == null ? PORTABLE_DEPTH : DEPTH, weights);
+    long near = Math.min(MOST_COLUMNS, NEAR_PANEL_BYTES / elementBytes / summed.largest());
+    long far = Math.min(MOST_COLUMNS, FAR_PANEL_BYTES / elementBytes / summed.largest());
+    List<Axis> rowAxes = Nests.sorted(groups.m(), weights[2] > weights[0] ? Role.C : Role.A);
+    Blocks rows = new Blocks(rowAxes, n > near ? far : near, weights);
+    Blocks columns = new Blocks(Nests.sorted(groups.n(), Role.C), near, weights);
+    Panel a = new Panel(Role.A, elementBytes, rows, summed);
+    Panel b = new Panel(Role.B, elementBytes, columns, summed);
+    long bytes = a.byteSize() + b.byteSize() + TiledProduct.SCRATCH_BYTES;
+    Strided scratch = Strided.empty(DType.INT8, bytes);
+    try {
+      a.placeAt(scratch.address());
+      b.placeAt(a.address() + a.byteSize());
+      TiledProduct tiles =
+          simd == null ? null : new TiledProduct(job, simd, b.address() + b.byteSize());
+      Sweep sweep = new Sweep(rows, columns, summed, a, b, tiles);
+      Odometer batch = new Odometer(Nests.sorted(groups.batch(), larger), 0);
+      do {
+        sweep.multiply(batch);
+      } while (batch.advance());
+    } finally {
+      scratch.release();
+    }
+  }
+
+  /** The three loops over blocks. */
+  private final class Sweep {
+    private final Blocks rows;
+    private final Blocks columns;
+    private final Blocks summed;
+    private final Panel a;
+    private final Panel b;
+    private final Destination c;
+    private final @Nullable TiledProduct tiles;
+    private boolean aExact;
+    private boolean bExact;
+
+    Sweep(
+        Blocks rows,
+        Blocks columns,
+        Blocks summed,
+        Panel a,
+        Panel b,
+        @Nullable TiledProduct tiles) {
+      this.rows = rows;
+      this.columns = columns;
+      this.summed = summed;
+      this.a = a;
+      this.b = b;
+      this.c = new Destination(elementBytes, rows, columns);
+      this.tiles = tiles;
+    }
+
+    void multiply(Odometer batch) {
+      do {
+        boolean add = job.add();
+        do {
+          if (a.pack(job.a().address() + batch.a())) {
+            aExact = tiles != null && tiles.isExactFor(a);
+          }
+          multiplyByEveryColumnBlock(batch, add);
+          add = true;
+        } while (summed.advance());
+      } while (rows.advance());
+    }
+
+    private void multiplyByEveryColumnBlock(Odometer batch, boolean add) {
+      do {
+        if (b.pack(job.b().address() + batch.b())) {
+          bExact = tiles != null && tiles.isExactFor(b);
+        }
+        c.locate(job.c().address() + batch.c());
+        if (tiles != null && aExact && bExact) {
+          tiles.multiply(a, b, c, add);
+        } else {
+          Kernels.portable(job).multiply(a, b, c, add);
+        }
+      } while (columns.advance());
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package dev.tartan.array.internal.contract;
+
+/** The innermost loops of one built-in semiring over one element type, in the Vector API. */
+public interface SimdKernel {
+  /**
+   * Multiplies {@link Registers#TILE_ROWS} columns of one panel by one vector of columns of
+   * another, and writes the result to {@code tile}.
+   *
+   * @param aStep the bytes between the panel's rows, of which there are {@code depth}
+   */
+  void tile1(int depth, long a, long aStep, long b, long bStep, long tile);
+
+  /** As {@link #tile1}, two vectors wide. */
+  void tile2(int depth, long a, long aStep, long b, long bStep, long tile);
+
+  /** As {@link #tile1}, three vectors wide. */
+  void tile3(int depth, long a, long aStep, long b, long bStep, long tile);
+
+  /** Whether a panel is free of what tiles get wrong: NaN, what makes NaN, and huge integers. */
+  boolean tilesAreExact(long block, int rows, long rowBytes, int columns);
+
+  /**
+   * Writes or adds contiguous columns of a tile to the output, whose rows start at the offsets
+   * {@code rows[from]} to {@code rows[to - 1]}.
+   */
+  void store(long tile, long c, long[] rows, int from, int to, int columns, boolean add);
+
+  /** Whether {@link #dots} and {@link #axpys} exist. */
+  default boolean streams() {
+    return false;
+  }
+
+  /**
+   * Contracts a box with one more summed axis, of {@code run} elements: a vector or more,
+   * contiguous in {@code a}, and in {@code b} too if it moves there.
+   */
+  default void dots(
+      long a, long b, long c, OffsetTables box, int run, boolean bMoves, boolean add) {
+    throw new UnsupportedOperationException();
+  }
+
+  /** As {@link #dots}, but the extra axis is one of the output, where it is contiguous. */
+  default void axpys(
+      long a, long b, long c, OffsetTables box, int run, boolean bMoves, boolean add) {
+    throw new UnsupportedOperationException();
+  }
+}

@@ -1,0 +1,102 @@
+package dev.tartan.array.internal.copy;
+
+import dev.tartan.array.internal.Simd;
+import dev.tartan.array.internal.copy.Axis.Role;
+import dev.tartan.array.internal.simd.Transposers;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A copy seen as many matrix transposes. A row of the source matrix is a chain of axes that lie end
+ * to end in the source, and a row of the target one is a chain of other axes that do so in the
+ * target. Chains make short axes, such as a quantum state's, as fast as long ones.
+ */
+final class Transposition {
+  private static final long SOURCE_ROW_BYTES = Long.getLong("t.s", 2048);
+  private static final long TARGET_ROW_BYTES = Long.getLong("t.t", 512);
+
+  /** Fewer elements than this do not repay loading the SIMD kernels. */
+  private static final long FEWEST_ELEMENTS = 1024;
+
+  private final int elementBytes;
+  private final List<Axis> axes;
+  private final Box box;
+  private final Chain sourceRow;
+  private final Chain targetRow;
+
+  /** The axes, by index, that make up one contiguous row. */
+  private final class Chain {
+    private final Role role;
+    private final long wantedBytes;
+    private final List<Integer> members = new ArrayList<>();
+    private long bytes = elementBytes;
+    private boolean ended;
+
+    Chain(Role role, long wantedBytes) {
+      this.role = role;
+      this.wantedBytes = wantedBytes;
+    }
+
+    void extend(Chain other) {
+      int next = Nests.indexOfStride(axes, role, bytes);
+      if (next < 0 || other.members.contains(next)) {
+        ended = true;
+        return;
+      }
+      members.add(next);
+      box.set(next, Math.ceilDiv(wantedBytes, bytes));
+      bytes *= box.size(next);
+      ended = bytes >= wantedBytes || box.size(next) < axes.get(next).extent();
+    }
+
+    List<Axis> within(List<Axis> inner) {
+      List<Axis> row = new ArrayList<>(members.size());
+      for (int member : members) {
+        row.add(inner.get(member));
+      }
+      return row;
+    }
+  }
+
+  private Transposition(int elementBytes, List<Axis> axes) {
+    this.elementBytes = elementBytes;
+    this.axes = axes;
+    box = new Box(axes);
+    sourceRow = new Chain(Role.A, SOURCE_ROW_BYTES);
+    targetRow = new Chain(Role.C, TARGET_ROW_BYTES);
+    while (!sourceRow.ended || !targetRow.ended) {
+      if (targetRow.ended || (!sourceRow.ended && sourceRow.bytes < targetRow.bytes)) {
+        sourceRow.extend(targetRow);
+      } else {
+        targetRow.extend(sourceRow);
+      }
+    }
+  }
+
+  /** Returns null unless both rows are long enough for a SIMD kernel. */
+  static @Nullable Transposition find(int elementBytes, List<Axis> axes) {
+    if (Nests.count(axes) < FEWEST_ELEMENTS || !Simd.AVAILABLE) {
+      return null;
+    }
+    Transposition found = new Transposition(elementBytes, axes);
+    long side = Math.min(found.sourceRow.bytes, found.targetRow.bytes) / elementBytes;
+    return Transposers.widest(elementBytes, side) == null ? null : found;
+  }
+
+  List<Box.Piece> pieces() {
+    return box.pieces();
+  }
+
+  /** The tile for one of the {@link #pieces}; one that is too thin goes element by element. */
+  Tile tile(List<Axis> inner) {
+    long[] sourceRows = Nests.offsets(targetRow.within(inner), Role.A);
+    long[] targetRows = Nests.offsets(sourceRow.within(inner), Role.C);
+    Transposer kernel =
+        Transposers.widest(elementBytes, Math.min(sourceRows.length, targetRows.length));
+    if (kernel == null) {
+      return Tile.elements(elementBytes, inner);
+    }
+    return (source, target) -> kernel.transpose(source, sourceRows, target, targetRows);
+  }
+}
