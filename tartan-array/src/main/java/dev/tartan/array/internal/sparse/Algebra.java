@@ -1,0 +1,87 @@
+package dev.tartan.array.internal.sparse;
+
+import dev.tartan.array.DType;
+import dev.tartan.array.Monoid;
+import dev.tartan.array.Semiring;
+import dev.tartan.array.internal.ClassClones;
+import dev.tartan.array.internal.IntegerLimits;
+import dev.tartan.array.internal.MonoidOps;
+import dev.tartan.array.internal.SemiringOps;
+import dev.tartan.array.internal.Simd;
+import dev.tartan.array.internal.simd.SparseLanes;
+import java.lang.invoke.MethodHandles;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A semiring in one element type, and the loops compiled for it. Built-in semirings and the user's
+ * get the same scalar loops, each in its own copy with the operators as constants.
+ *
+ * @param add an operator on longs, doubles or complex numbers, as the type demands
+ * @param multiply likewise
+ * @param kind which semiring this is; null for a monoid alone
+ */
+record Algebra(Scalar zero, Object add, Object multiply, SemiringOps.@Nullable Kind kind) {
+  private static final Complex.Operator COMPLEX_SUM = Complex::plus;
+  private static final Complex.Operator COMPLEX_PRODUCT = Complex::times;
+
+  private static final ClassClones<SparseLoops> LONG_LOOPS = clones(LongSparseLoops.class);
+  private static final ClassClones<SparseLoops> DOUBLE_LOOPS = clones(DoubleSparseLoops.class);
+  private static final ClassClones<SparseLoops> COMPLEX_LOOPS = clones(ComplexSparseLoops.class);
+
+  static Algebra of(Semiring semiring, DType dtype) {
+    SemiringOps ops = SemiringOps.of(semiring);
+    if (ops.computeType(dtype) != dtype) {
+      throw new IllegalArgumentException(
+          "the semiring " + semiring.name() + " does not compute in " + dtype);
+    }
+    Scalar zero = Scalar.zeroOf(semiring, dtype);
+    if (dtype.isComplex()) {
+      return new Algebra(zero, COMPLEX_SUM, COMPLEX_PRODUCT, ops.kind());
+    }
+    return IntegerLimits.isIntegral(dtype)
+        ? new Algebra(zero, ops.longAdd(dtype), ops.longMultiply(dtype), ops.kind())
+        : new Algebra(zero, ops.doubleAdd(), ops.doubleMultiply(), ops.kind());
+  }
+
+  /** An algebra for loops that only add. */
+  static Algebra of(Monoid monoid, DType dtype) {
+    MonoidOps ops = MonoidOps.of(monoid);
+    ops.requireSupports(dtype);
+    Object add;
+    if (dtype.isComplex()) {
+      add = ops.kind() == MonoidOps.Kind.SUM ? COMPLEX_SUM : COMPLEX_PRODUCT;
+    } else {
+      add = IntegerLimits.isIntegral(dtype) ? ops.longOperator(dtype) : ops.doubleOperator();
+    }
+    return new Algebra(Scalar.identityOf(monoid, dtype), add, add, null);
+  }
+
+  private static ClassClones<SparseLoops> clones(Class<? extends SparseLoops> loopClass) {
+    return new ClassClones<>(MethodHandles.lookup(), loopClass, SparseLoops.class);
+  }
+
+  DType dtype() {
+    return zero.dtype();
+  }
+
+  /** The scalar loops, unrolled for a number of dense factors. */
+  SparseLoops loops(int factors) {
+    DType dtype = dtype();
+    if (dtype.isComplex()) {
+      return COMPLEX_LOOPS.with(dtype, new Complex(zero.real(), 0), add, multiply, factors);
+    }
+    return IntegerLimits.isIntegral(dtype)
+        ? LONG_LOOPS.with(dtype, zero.integer(), add, multiply, factors)
+        : DOUBLE_LOOPS.with(dtype, zero.real(), add, multiply, factors);
+  }
+
+  /** The fastest loops for a job along dense runs. */
+  RunLoops runLoops(RowJob job) {
+    int factors = job.factors().length;
+    RunLoops vectorised =
+        Simd.AVAILABLE && kind != null && !job.accumulate()
+            ? SparseLanes.find(kind, zero, factors, job.length())
+            : null;
+    return vectorised != null ? vectorised : loops(factors);
+  }
+}

@@ -1,0 +1,170 @@
+package dev.tartan.array.internal.sparse;
+
+import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.sparse.SparseLoops.Csr;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The product of two sparse operands, row by row (Gustavson's method): each entry of the left one
+ * scales a row of the right one. A first pass counts the result, so it is allocated once, exactly.
+ */
+final class PairProduct {
+  /** Below one product for this many columns, a slot for each column would cost the most. */
+  private static final long COLUMNS_PER_PRODUCT = 64;
+
+  private final Algebra algebra;
+  private final SparseBlock leftBlock;
+  private final Grouping leftRows;
+  private final Rows rightRows;
+  private final Csr left;
+
+  private PairProduct(
+      SparseBlock leftBlock, Grouping leftRows, Rows rightRows, int[] leftJoin, Algebra algebra) {
+    this.algebra = algebra;
+    this.leftBlock = leftBlock;
+    this.leftRows = leftRows;
+    this.rightRows = rightRows;
+    Indices picked = rightRows.rowsNamedBy(leftBlock.pattern(), leftJoin);
+    this.left = new Csr(leftRows.starts(), picked, leftBlock.values().address());
+  }
+
+  /**
+   * Multiplies two operands. The caller has a scope open.
+   *
+   * @param kept the labels not to sum over, in the preferred order; every other is in both operands
+   */
+  static Term.Sparse of(Term.Sparse first, Term.Sparse second, int[] kept, Algebra algebra) {
+    boolean swap = leadsBetter(second, first, kept);
+    Term.Sparse left = swap ? second : first;
+    Term.Sparse right = swap ? first : second;
+    int[] shared = AxisLists.common(right.labels(), left.labels());
+    int[] rowLabels = AxisLists.common(kept, left.labels());
+    int[] columnLabels = AxisLists.without(kept, rowLabels);
+    int[] leftLabels = AxisLists.union(rowLabels, left.labels());
+    SparseBlock leftBlock = left.ordered(leftLabels);
+    Grouping leftRows = leftBlock.pattern().groupBy(AxisLists.range(0, rowLabels.length));
+    int[] leftJoin = AxisLists.positions(leftLabels, shared);
+    PairProduct product =
+        new PairProduct(leftBlock, leftRows, right.rows(shared, columnLabels), leftJoin, algebra);
+    if (product.isTiny()) {
+      product = new PairProduct(leftBlock, leftRows, product.pickedRows(), leftJoin, algebra);
+    }
+    return Term.of(product.compute(), AxisLists.union(rowLabels, columnLabels));
+  }
+
+  /**
+   * The left operand is read whole and the right one only where picked, so a vector goes left.
+   * Between matrices, the one goes left that gives the result in the order wanted.
+   */
+  private static boolean leadsBetter(Term.Sparse candidate, Term.Sparse other, int[] kept) {
+    boolean candidateIsVector = AxisLists.containsAll(other.labels(), candidate.labels());
+    boolean otherIsVector = AxisLists.containsAll(candidate.labels(), other.labels());
+    if (candidateIsVector && otherIsVector) {
+      return candidate.block().entries() < other.block().entries();
+    }
+    return candidateIsVector || (!otherIsVector && AxisLists.indexOf(other.labels(), kept[0]) < 0);
+  }
+
+  private boolean isTiny() {
+    long limit = new Columns(rightRows).count() / COLUMNS_PER_PRODUCT;
+    Csr right = new Csr(rightRows.starts(), left.columns(), 0);
+    long products = 0;
+    for (long entry = 0; entry < leftBlock.entries() && products < limit; entry++) {
+      products += 1 + right.length(left.columns().get(entry));
+    }
+    return products < limit;
+  }
+
+  /** Only the rows of the right operand that the left one picks. */
+  private Rows pickedRows() {
+    Indices all = left.columns();
+    Indices present = all.take(Indices.where(all.size(), entry -> all.get(entry) >= 0));
+    Indices starts = rightRows.starts();
+    Tuples picks = new Tuples(new long[] {starts.size()}, List.of(present), present.size());
+    Indices rows = Grouping.of(picks).keys().tuples().axis(0);
+    long count =
+        Chunks.even(rows.size())
+            .sum(
+                (from, to) -> {
+                  long entries = 0;
+                  for (long r = from; r < to; r++) {
+                    entries += starts.get(rows.get(r) + 1) - starts.get(rows.get(r));
+                  }
+                  return entries;
+                });
+    Indices positions = Indices.empty(count, rightRows.block().entries());
+    long next = 0;
+    for (long r = 0; r < rows.size(); r++) {
+      for (long entry = starts.get(rows.get(r)); entry < starts.get(rows.get(r) + 1); entry++) {
+        positions.set(next++, entry);
+      }
+    }
+    return rightRows.take(positions);
+  }
+
+  private SparseBlock compute() {
+    Columns columns = new Columns(rightRows);
+    Strided rightValues = rightRows.block().values();
+    Csr right = new Csr(rightRows.starts(), columns.ofEntries(), rightValues.address());
+    long rows = leftRows.keys().count();
+    long meanRow = 1 + rightValues.size() / right.starts().size();
+    Chunks chunks = Chunks.ofRows(left.starts(), 4 * meanRow);
+    Indices starts = Indices.empty(rows + 1, Long.MAX_VALUE);
+    chunks.eachWith(
+        () -> Indices.zeros(columns.count(), rows),
+        (lastRowOfColumn, from, to) -> {
+          for (long row = from; row < to; row++) {
+            starts.set(row + 1, countRow(right, row, lastRowOfColumn));
+          }
+        });
+    starts.set(0, 0);
+    for (long row = 0; row < rows; row++) {
+      starts.set(row + 1, starts.get(row + 1) + starts.get(row));
+    }
+    long count = starts.get(rows);
+    Strided values = Strided.empty(algebra.dtype(), count);
+    Csr product = new Csr(starts, Indices.empty(count, columns.count()), values.address());
+    SparseLoops loops = algebra.loops(0);
+    chunks.eachWith(
+        () -> new RowWorkspace(columns.count(), algebra.zero()),
+        (own, from, to) -> {
+          for (long row = from; row < to; row++) {
+            own.listColumns(left, right, product, row);
+            loops.multiplyRow(left, right, product, row, own.sums());
+          }
+        },
+        this);
+    return new SparseBlock(patternOf(starts, columns.coordinates(product.columns())), values);
+  }
+
+  /** The number of entries in a row of the product. A thread counts its rows in ascending order. */
+  private long countRow(Csr right, long row, Indices lastRowOfColumn) {
+    Indices columns = right.columns();
+    long stamp = row + 1;
+    long count = 0;
+    for (long p = left.start(row), end = left.start(row + 1); p < end; p += Step.one) {
+      long picked = left.columns().get(p);
+      if (picked < 0) {
+        continue;
+      }
+      for (long q = right.start(picked), last = right.start(picked + 1); q < last; q += Step.one) {
+        long column = columns.get(q);
+        count += (lastRowOfColumn.get(column) - stamp) >>> 63;
+        lastRowOfColumn.set(column, stamp);
+      }
+    }
+    return count;
+  }
+
+  private Pattern patternOf(Indices starts, Tuples columns) {
+    Tuples rows = leftRows.keys().tuples();
+    List<Indices> axes = new ArrayList<>();
+    for (int axis = 0; axis < rows.ndim(); axis++) {
+      axes.add(rows.axis(axis).repeat(starts));
+    }
+    axes.addAll(columns.axes());
+    return new Pattern(
+        new Tuples(AxisLists.join(rows.shape(), columns.shape()), axes, columns.count()));
+  }
+}

@@ -1,0 +1,107 @@
+package dev.tartan.array.internal.sparse;
+
+import dev.tartan.array.internal.index.Keyed;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sorts tuples into row-major order, stably. Coordinates are packed into as few 63-bit keys as hold
+ * them, and the keys are sorted from the least significant to the most.
+ */
+final class TupleSort {
+  /** Tuples in order, and where each came from; null if none moved. */
+  record Sorted(Tuples tuples, @Nullable Indices order) {}
+
+  private final Tuples tuples;
+  private final int[] bits;
+
+  private TupleSort(Tuples tuples) {
+    this.tuples = tuples;
+    this.bits = new int[tuples.ndim()];
+    for (int axis = 0; axis < bits.length; axis++) {
+      bits[axis] = Long.SIZE - Long.numberOfLeadingZeros(tuples.extent(axis) - 1);
+    }
+  }
+
+  static Sorted sort(Tuples tuples) {
+    return isSorted(tuples) ? new Sorted(tuples, null) : new TupleSort(tuples).sort();
+  }
+
+  private static boolean isSorted(Tuples tuples) {
+    long disorderedChunks =
+        Chunks.even(tuples.count())
+            .sum(
+                (from, to) -> {
+                  for (long i = Math.max(from, 1); i < to; i++) {
+                    if (tuples.compare(i - 1, tuples, i) > 0) {
+                      return 1;
+                    }
+                  }
+                  return 0;
+                });
+    return disorderedChunks == 0;
+  }
+
+  private Sorted sort() {
+    long count = tuples.count();
+    Indices keys = Indices.empty(count, Long.MAX_VALUE);
+    Indices order = Indices.empty(count, Long.MAX_VALUE);
+    int end = bits.length;
+    for (int start = keyStart(end); ; end = start, start = keyStart(end)) {
+      pack(start, end, keys, order);
+      new Keyed(keys.array(), order.array()).sort();
+      if (start == 0) {
+        break;
+      }
+    }
+    Indices[] axes = new Indices[bits.length];
+    int shift = 0;
+    for (int axis = bits.length - 1; axis >= 0; axis--) {
+      axes[axis] = axis < end ? unpack(keys, shift, axis) : tuples.axis(axis).take(order);
+      shift += axis < end ? bits[axis] : 0;
+    }
+    keys.array().release();
+    Indices narrowOrder = Indices.of(order.array().as(Indices.typeFor(count)));
+    return new Sorted(new Tuples(tuples.shape(), List.of(axes), count), narrowOrder);
+  }
+
+  /** The first of as many axes before {@code end} as fit one key. */
+  private int keyStart(int end) {
+    int start = end;
+    for (int used = 0; start > 0 && used + bits[start - 1] < Long.SIZE; ) {
+      used += bits[--start];
+    }
+    return start;
+  }
+
+  /** Packs some axes in the order found so far; the last axes come first, and start that order. */
+  private void pack(int start, int end, Indices keys, Indices order) {
+    Indices[] axes = tuples.axes().toArray(Indices[]::new);
+    Chunks.each(
+        tuples.count(),
+        (from, to) -> {
+          for (long i = from; i < to; i++) {
+            long position = end == axes.length ? i : order.get(i);
+            long key = 0;
+            for (int axis = start; axis < end; axis++) {
+              key = (key << bits[axis]) | axes[axis].get(position);
+            }
+            keys.set(i, key);
+            order.set(i, position);
+          }
+        });
+  }
+
+  private Indices unpack(Indices keys, int shift, int axis) {
+    long mask = (1L << bits[axis]) - 1;
+    Indices coordinates = Indices.empty(keys.size(), tuples.extent(axis));
+    Chunks.each(
+        keys.size(),
+        (from, to) -> {
+          for (long i = from; i < to; i++) {
+            coordinates.set(i, (keys.get(i) >>> shift) & mask);
+          }
+        });
+    return coordinates;
+  }
+}
