@@ -1,0 +1,65 @@
+package dev.tartan.array.internal.elementwise;
+
+import dev.tartan.array.DType;
+import dev.tartan.array.internal.ClassClones;
+import dev.tartan.array.internal.Strided;
+import java.lang.invoke.MethodHandles;
+import java.util.List;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.LongBinaryOperator;
+import java.util.function.LongUnaryOperator;
+
+/** Makes expressions of a user's own functions, which read and give FLOAT64 or INT64. */
+public final class UserFunctions {
+  /** The loops of {@link UserLoops}, over {@code n} contiguous elements. */
+  interface Loops {
+    void map(DoubleUnaryOperator function, long out, long x, int n);
+
+    void zip(DoubleBinaryOperator function, long out, long x, long y, int n);
+
+    void mapLong(LongUnaryOperator function, long out, long x, int n);
+
+    void zipLong(LongBinaryOperator function, long out, long x, long y, int n);
+  }
+
+  /**
+   * One copy for each class of function, not each instance: a lambda that captures a value is a new
+   * object at every call, and should still find its compiled loop.
+   */
+  private static final ClassClones<Loops> CLONES =
+      new ClassClones<>(MethodHandles.lookup(), UserLoops.class, Loops.class);
+
+  private UserFunctions() {}
+
+  public static Expression map(DoubleUnaryOperator function, Strided x) {
+    Loops loops = CLONES.with(function.getClass());
+    return over(DType.FLOAT64, (out, xs, _, _, n) -> loops.map(function, out, xs, n), x);
+  }
+
+  public static Expression zip(DoubleBinaryOperator function, Strided x, Strided y) {
+    Loops loops = CLONES.with(function.getClass());
+    return over(DType.FLOAT64, (out, xs, ys, _, n) -> loops.zip(function, out, xs, ys, n), x, y);
+  }
+
+  public static Expression mapLong(LongUnaryOperator function, Strided x) {
+    Loops loops = CLONES.with(function.getClass());
+    return over(DType.INT64, (out, xs, _, _, n) -> loops.mapLong(function, out, xs, n), x);
+  }
+
+  public static Expression zipLong(LongBinaryOperator function, Strided x, Strided y) {
+    Loops loops = CLONES.with(function.getClass());
+    return over(DType.INT64, (out, xs, ys, _, n) -> loops.zipLong(function, out, xs, ys, n), x, y);
+  }
+
+  private static Expression over(DType dtype, Loop loop, Strided... operands) {
+    for (Strided operand : operands) {
+      if (operand.dtype().promote(dtype) != dtype) {
+        throw new IllegalArgumentException(
+            "a function of %s cannot take %s elements; convert them with astype"
+                .formatted(dtype == DType.INT64 ? "longs" : "doubles", operand.dtype()));
+      }
+    }
+    return new Expression(new Kernel(dtype, dtype, loop, null), List.of(operands));
+  }
+}

@@ -1,0 +1,47 @@
+package dev.tartan.array.internal.simd;
+
+import dev.tartan.array.internal.Raw;
+import java.nio.ByteOrder;
+import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.LongVector;
+import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.VectorSpecies;
+
+/** The SIMD loop of the order-independent sum. */
+public final class BinSlices {
+  private static final VectorSpecies<Double> DOUBLES = DoubleVector.SPECIES_PREFERRED;
+  private static final VectorSpecies<Long> LONGS = LongVector.SPECIES_PREFERRED;
+  private static final ByteOrder ORDER = ByteOrder.nativeOrder();
+
+  private BinSlices() {}
+
+  /**
+   * Rounds each value with three constants in turn, each taking what the one before left. Stores the
+   * three wrapped totals of the rounded sums' bits, then the bits of the largest magnitude.
+   *
+   * @return how many of the {@code n} contiguous values it took
+   */
+  public static int add(long values, int n, double first, double second, double third, long[] out) {
+    int whole = DOUBLES.loopBound(n);
+    LongVector high = LongVector.zero(LONGS);
+    LongVector middle = high;
+    LongVector low = high;
+    LongVector largest = high;
+    for (long at = 0; at < (long) whole * Double.BYTES; at += DOUBLES.vectorByteSize()) {
+      DoubleVector rest = DoubleVector.fromMemorySegment(DOUBLES, Raw.MEMORY, values + at, ORDER);
+      largest = largest.max(rest.reinterpretAsLongs().and(Long.MAX_VALUE));
+      DoubleVector rounded = rest.add(first);
+      high = high.add(rounded.reinterpretAsLongs());
+      rest = rest.sub(rounded.sub(first));
+      rounded = rest.add(second);
+      middle = middle.add(rounded.reinterpretAsLongs());
+      rest = rest.sub(rounded.sub(second));
+      low = low.add(rest.add(third).reinterpretAsLongs());
+    }
+    out[0] = high.reduceLanes(VectorOperators.ADD);
+    out[1] = middle.reduceLanes(VectorOperators.ADD);
+    out[2] = low.reduceLanes(VectorOperators.ADD);
+    out[3] = largest.reduceLanes(VectorOperators.MAX);
+    return whole;
+  }
+}
