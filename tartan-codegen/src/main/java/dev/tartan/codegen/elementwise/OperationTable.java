@@ -88,7 +88,10 @@ final class OperationTable {
     unary("sign")
         .refusing(Type.BOOL)
         .on(INTEGER, "Long.signum(x)")
-        .on(FLOAT, "Math.signum(x) + 0", "x.blend(0, x.eq(0)).blend(1, x.compare(GT, 0)).blend(-1, x.lt(0))")
+        .on(
+            FLOAT,
+            "Math.signum(x) + 0",
+            "x.blend(0, x.eq(0)).blend(1, x.compare(GT, 0)).blend(-1, x.lt(0))")
         .on(COMPLEX, "ComplexMath.sign(x)");
     test("signbit", 1).on(FLOAT, "Math.copySign(1, x) < 0", "x.test(IS_NEGATIVE)");
     binary("copysign").on(FLOAT, "Math.copySign(x, y)");
@@ -103,7 +106,11 @@ final class OperationTable {
     unary("ceil").on(EXACT, "x").on(FLOAT, "Math.ceil(x)");
     unary("floor").on(EXACT, "x").on(FLOAT, "Math.floor(x)");
     unary("trunc").on(EXACT, "x").on(FLOAT, "Math.copySign(Math.floor(Math.abs(x)), x)");
-    unary("round").computing(BOOL, Type.FLOAT32).on(INTEGER, "x").on(FLOAT, "Math.rint(x)").partwise();
+    unary("round")
+        .computing(BOOL, Type.FLOAT32)
+        .on(INTEGER, "x")
+        .on(FLOAT, "Math.rint(x)")
+        .partwise();
   }
 
   private void exponentials() {
@@ -111,7 +118,9 @@ final class OperationTable {
     unary("expm1").on(FLOAT, "Math.expm1(x)", Series::expm1).on(COMPLEX, "ComplexMath.expm1(x)");
     unary("log").on(FLOAT, "Math.log(x)", Series::log).on(COMPLEX, "x.log()");
     unary("log1p").on(FLOAT, "Math.log1p(x)", Series::log1p).on(COMPLEX, "ComplexMath.log1p(x)");
-    unary("log2").on(FLOAT, "RealMath.log2(x)", Series::log2).on(COMPLEX, "x.log().divide(RealMath.LN2)");
+    unary("log2")
+        .on(FLOAT, "RealMath.log2(x)", Series::log2)
+        .on(COMPLEX, "x.log().divide(RealMath.LN2)");
     unary("log10").on(FLOAT, "Math.log10(x)").on(COMPLEX, "x.log().divide(Math.log(10))");
     binary("logaddexp").on(FLOAT, "RealMath.logaddexp(x, y)");
   }
@@ -131,7 +140,9 @@ final class OperationTable {
 
   private void comparisons() {
     test("equal", 2).on(REAL, "x == y", "x.eq(y)").on(COMPLEX, "ComplexMath.equal(x, y)");
-    test("notEqual", 2).on(REAL, "x != y", "x.compare(NE, y)").on(COMPLEX, "!ComplexMath.equal(x, y)");
+    test("notEqual", 2)
+        .on(REAL, "x != y", "x.compare(NE, y)")
+        .on(COMPLEX, "!ComplexMath.equal(x, y)");
     ordering("less", "<", "LT", "ComplexMath.less(x, y)");
     ordering("lessEqual", "<=", "LE", "ComplexMath.lessEqual(x, y)");
     ordering("greater", ">", "GT", "ComplexMath.less(y, x)");
@@ -192,11 +203,17 @@ final class OperationTable {
   /** What reductions compute on the way to their folds, so that they make a single pass. */
   private void reductionTerms() {
     binary("fmax")
-        .on(FLOAT, "x >= y || Double.isNaN(y) ? x : y", "y.blend(x, x.compare(GE, y).or(y.compare(NE, y)))")
+        .on(
+            FLOAT,
+            "x >= y || Double.isNaN(y) ? x : y",
+            "y.blend(x, x.compare(GE, y).or(y.compare(NE, y)))")
         .on(COMPLEX, "ComplexMath.hasNan(y) || ComplexMath.lessEqual(y, x) ? x : y")
         .folding();
     binary("fmin")
-        .on(FLOAT, "x <= y || Double.isNaN(y) ? x : y", "y.blend(x, x.compare(LE, y).or(y.compare(NE, y)))")
+        .on(
+            FLOAT,
+            "x <= y || Double.isNaN(y) ? x : y",
+            "y.blend(x, x.compare(LE, y).or(y.compare(NE, y)))")
         .on(COMPLEX, "ComplexMath.hasNan(y) || ComplexMath.lessEqual(x, y) ? x : y")
         .folding();
     binary("replaceNan")
@@ -206,7 +223,10 @@ final class OperationTable {
         .on(FLOAT, "Double.isNaN(x) ? 0 : 1", "x.broadcast(0).blend(1, x.eq(x))")
         .on(COMPLEX, "ComplexMath.hasNan(x) ? 0 : 1");
     test("matches", 2)
-        .on(FLOAT, "x == y || (Double.isNaN(x) && Double.isNaN(y))", "x.eq(y).or(x.compare(NE, x).and(y.compare(NE, y)))")
+        .on(
+            FLOAT,
+            "x == y || (Double.isNaN(x) && Double.isNaN(y))",
+            "x.eq(y).or(x.compare(NE, x).and(y.compare(NE, y)))")
         .on(EXACT, "x == y", "x.eq(y)")
         .on(COMPLEX, "ComplexMath.equal(x, y) || (ComplexMath.hasNan(x) && ComplexMath.hasNan(y))");
     binary("conjMultiply").on(COMPLEX, "ComplexMath.multiply(x.conj(), y)");
@@ -218,7 +238,10 @@ final class OperationTable {
         .on(FLOAT, "(x - y) * (x - y)", "x.sub(y).mul(x.sub(y))")
         .on(COMPLEX, "ComplexMath.absSquared(x.subtract(y))");
     row("nanSquaredDistance", 2, Result.REAL_PART)
-        .on(FLOAT, "Double.isNaN(x) ? 0 : (x - y) * (x - y)", "x.sub(y).mul(x.sub(y)).blend(0, x.compare(NE, x))")
+        .on(
+            FLOAT,
+            "Double.isNaN(x) ? 0 : (x - y) * (x - y)",
+            "x.sub(y).mul(x.sub(y)).blend(0, x.compare(NE, x))")
         .on(COMPLEX, "ComplexMath.hasNan(x) ? 0 : ComplexMath.absSquared(x.subtract(y))");
   }
 

@@ -82,7 +82,8 @@ final class ScalarModel {
 
   private String converted(Type target) {
     if (target == Type.BOOL) {
-      return (type.isComplex() ? "x.getReal() != 0 || x.getImaginary() != 0" : "x != 0") + " ? 1 : 0";
+      return (type.isComplex() ? "x.getReal() != 0 || x.getImaginary() != 0" : "x != 0")
+          + " ? 1 : 0";
     }
     if (type.isComplex()) {
       return target.isComplex() ? "x" : "x.getReal()";
@@ -97,10 +98,14 @@ final class ScalarModel {
             .toList();
     loops.add(
         Map.of(
-            "name", name,
-            "variable", type.variable(),
-            "operands", operands,
-            "store", result.store("out + i * " + result.bytes, value)));
+            "name",
+            name,
+            "variable",
+            type.variable(),
+            "operands",
+            operands,
+            "store",
+            result.store("out + i * " + result.bytes, value)));
   }
 
   private void addFold(String name, String value) {
@@ -108,14 +113,22 @@ final class ScalarModel {
         IntStream.range(0, 8).mapToObj(row -> Map.of("row", row, "load", loadRow(row))).toList();
     folds.add(
         Map.of(
-            "name", name,
-            "variable", type.variable(),
-            "first", loadRow(0),
-            "next", loadRow("row"),
-            "rows", rows,
-            "pairs", PAIRS,
-            "value", value,
-            "store", type.store("out + i * " + type.bytes, "v0")));
+            "name",
+            name,
+            "variable",
+            type.variable(),
+            "first",
+            loadRow(0),
+            "next",
+            loadRow("row"),
+            "rows",
+            rows,
+            "pairs",
+            PAIRS,
+            "value",
+            value,
+            "store",
+            type.store("out + i * " + type.bytes, "v0")));
   }
 
   private String loadRow(Object row) {

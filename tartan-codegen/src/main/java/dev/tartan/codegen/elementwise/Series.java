@@ -92,7 +92,10 @@ final class Series {
   private void splitExponential(String argument) {
     roundToInteger("%s.mul(%s)".formatted(argument, literal(1 / LN2.doubleValue())));
     let("r", plusMultiple(argument, "k", LN2.negate(), 2));
-    let("scale", "shifted%s.lanewise(LSHL, %d).add(%s)%s".formatted(asBits, fractionBits, bits(1), asFloats));
+    let(
+        "scale",
+        "shifted%s.lanewise(LSHL, %d).add(%s)%s"
+            .formatted(asBits, fractionBits, bits(1), asFloats));
     let("rest", polynomial("r", wide ? 12 : 6, i -> 1 / factorial(i + 2)) + ".fma(r.mul(r), r)");
   }
 
@@ -100,10 +103,18 @@ final class Series {
   private void splitLogarithm(String argument) {
     // Adding this much moves the exponent's step from 1 to sqrt(1/2), which centres the fraction.
     String centre = bits(1) + " - " + bits(Math.sqrt(0.5));
-    let("biased", "%s%s.add(%s).lanewise(LSHR, %d)".formatted(argument, asBits, centre, fractionBits));
+    let(
+        "biased",
+        "%s%s.add(%s).lanewise(LSHR, %d)".formatted(argument, asBits, centre, fractionBits));
     double integers = Math.scalb(1.0, fractionBits);
-    let("k", "biased.or(%s)%s.sub(%s)".formatted(bits(integers), asFloats, literal(integers + (wide ? 1023 : 127))));
-    let("f", "%s%s.sub(biased.lanewise(LSHL, %d)).add(%s)%s.sub(1)".formatted(argument, asBits, fractionBits, bits(1), asFloats));
+    let(
+        "k",
+        "biased.or(%s)%s.sub(%s)"
+            .formatted(bits(integers), asFloats, literal(integers + (wide ? 1023 : 127))));
+    let(
+        "f",
+        "%s%s.sub(biased.lanewise(LSHL, %d)).add(%s)%s.sub(1)"
+            .formatted(argument, asBits, fractionBits, bits(1), asFloats));
     // ln(1 + f) = 2 atanh s, rearranged so that the exact f carries most of the value.
     let("s", "f.div(f.add(2))");
     let("s2", "s.mul(s)");
@@ -122,9 +133,11 @@ final class Series {
   private String sineAfterHalfTurns(String turns) {
     let("r", plusMultiple("x", turns, PI.negate(), 3));
     let("r2", "r.mul(r)");
-    String series = polynomial("r2", wide ? 10 : 6, i -> (i % 2 == 0 ? -1 : 1) / factorial(2 * i + 3));
+    String series =
+        polynomial("r2", wide ? 10 : 6, i -> (i % 2 == 0 ? -1 : 1) / factorial(2 * i + 3));
     let("sine", series + ".mul(r2).fma(r, r)");
-    return "sine%s.lanewise(XOR, shifted%s.lanewise(LSHL, %d))%s".formatted(asBits, asBits, type.bytes * 8 - 1, asFloats);
+    return "sine%s.lanewise(XOR, shifted%s.lanewise(LSHL, %d))%s"
+        .formatted(asBits, asBits, type.bytes * 8 - 1, asFloats);
   }
 
   /** Defines k, the nearest integer, and shifted, whose lowest bits hold k. */
@@ -138,7 +151,9 @@ final class Series {
   private String plusMultiple(String start, String count, BigDecimal unit, int parts) {
     double part = rounded(unit.doubleValue());
     String sum = "%s.fma(%s, %s)".formatted(count, constant(part), start);
-    return parts == 1 ? sum : plusMultiple(sum, count, unit.subtract(new BigDecimal(part)), parts - 1);
+    return parts == 1
+        ? sum
+        : plusMultiple(sum, count, unit.subtract(new BigDecimal(part)), parts - 1);
   }
 
   private String polynomial(String variable, int terms, IntToDoubleFunction coefficient) {

@@ -34,7 +34,8 @@ final class VectorModel {
     }
     CAST_TARGETS.stream().filter(target -> target != type).forEach(model::addCast);
     if (type != Type.BOOL) {
-      model.tests.add(Map.of("name", "toBool", "operands", List.of("x"), "value", "x.compare(NE, 0)"));
+      model.tests.add(
+          Map.of("name", "toBool", "operands", List.of("x"), "value", "x.compare(NE, 0)"));
     }
     return model.toMap();
   }
@@ -67,7 +68,8 @@ final class VectorModel {
             "value", lanes.value(),
             "inside", lanes.inside());
     loops.add(loop);
-    (operation.result == Result.TRUTH ? tests : lanes.inside().isEmpty() ? exact : series).add(loop);
+    (operation.result == Result.TRUTH ? tests : lanes.inside().isEmpty() ? exact : series)
+        .add(loop);
     if (operation.folds()) {
       folds.add(loop);
     }
@@ -79,14 +81,22 @@ final class VectorModel {
         (type == Type.INT64 && target.isFloat()) || (type.isFloat() && target == Type.INT64);
     casts.add(
         Map.of(
-            "name", "to" + target.title(),
-            "constant", target,
-            "needs512", needs512,
-            "targetBytes", target.bytes,
-            "targetBoxed", boxed(target),
-            "targetVector", target.vectorClass(),
-            "conversion", boxed(type).charAt(0) + "2" + boxed(target).charAt(0),
-            "value", type == Type.UINT8 ? "x.add(256, x.lt(0))" : "x"));
+            "name",
+            "to" + target.title(),
+            "constant",
+            target,
+            "needs512",
+            needs512,
+            "targetBytes",
+            target.bytes,
+            "targetBoxed",
+            boxed(target),
+            "targetVector",
+            target.vectorClass(),
+            "conversion",
+            boxed(type).charAt(0) + "2" + boxed(target).charAt(0),
+            "value",
+            type == Type.UINT8 ? "x.add(256, x.lt(0))" : "x"));
   }
 
   private static String boxed(Type type) {

@@ -8,8 +8,8 @@ public final class Cast {
   private Cast() {}
 
   /**
-   * Casts between two views of one shape that do not overlap. Integers wrap, fractions and imaginary
-   * parts are cut off, and whatever is not zero is true.
+   * Casts between two views of one shape that do not overlap. Integers wrap, fractions and
+   * imaginary parts are cut off, and whatever is not zero is true.
    */
   public static void cast(Strided source, Strided target) {
     Kernel kernel = Kernels.cast(source.dtype(), target.dtype());

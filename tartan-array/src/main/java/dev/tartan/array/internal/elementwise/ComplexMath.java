@@ -106,7 +106,9 @@ final class ComplexMath {
       return y.getReal() > 0 ? Complex.ZERO : NAN;
     }
     int whole = (int) y.getReal();
-    if (y.getImaginary() != 0 || whole != y.getReal() || Math.abs(y.getReal()) >= MULTIPLIED_POWERS) {
+    if (y.getImaginary() != 0
+        || whole != y.getReal()
+        || Math.abs(y.getReal()) >= MULTIPLIED_POWERS) {
       return x.log().multiply(y).exp();
     }
     Complex power = wholePower(x, Math.abs(whole));

@@ -20,7 +20,9 @@ final class Driver {
   /** Stores an expression's values. The output overlaps no operand, unless it is the same view. */
   static void evaluate(Expression expression, Strided out) {
     try {
-      if (out.dtype() == expression.dtype() && out.isContiguous() && expression.isFlat(out.layout())) {
+      if (out.dtype() == expression.dtype()
+          && out.isContiguous()
+          && expression.isFlat(out.layout())) {
         evaluateFlat(expression, out);
       } else {
         evaluateTiles(expression, out);
@@ -75,7 +77,8 @@ final class Driver {
       Nest across = rows.withNearestInside(array);
       if (columns.step(array) != 0 && across.distance(array) < columns.distance(array)) {
         columns = columns.inChunksOf(CROSSED_SIDE);
-        return new Tiling(across.inChunksOf(CROSSED_SIDE * CROSSED_SIDE / columns.chunk()), columns);
+        return new Tiling(
+            across.inChunksOf(CROSSED_SIDE * CROSSED_SIDE / columns.chunk()), columns);
       }
     }
     if (rows.extent() * columns.extent() < Tiling.SHORT_ROW) {
@@ -85,7 +88,8 @@ final class Driver {
     return new Tiling(rows.inChunksOf(TILE / columns.chunk()), columns);
   }
 
-  private static void evaluateTiles(Expression expression, Strided out, Tiling tiling, long from, long to) {
+  private static void evaluateTiles(
+      Expression expression, Strided out, Tiling tiling, long from, long to) {
     int array = expression.operands().size();
     int bytes = out.dtype().byteSize();
     boolean inPlace = out.dtype() == expression.dtype() && tiling.hasUsableRows(array, bytes);

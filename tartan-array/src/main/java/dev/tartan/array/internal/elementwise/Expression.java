@@ -39,7 +39,8 @@ public record Expression(Kernel kernel, List<Strided> operands) {
   }
 
   /**
-   * Returns each operand's steps in bytes along the axes of {@code shape}, followed by {@code more}.
+   * Returns each operand's steps in bytes along the axes of {@code shape}, followed by {@code
+   * more}.
    */
   public long[][] steps(long[] shape, long[]... more) {
     long[][] steps = new long[operands.size() + more.length][];

@@ -34,6 +34,8 @@ public record Kernel(DType input, DType output, Loop loop, @Nullable Fold fold) 
         complex,
         complex,
         (out, x, y, z, n) -> loop.run(out, x, y, z, 2 * n),
-        real == null ? null : (out, rows, step, count, n) -> real.run(out, rows, step, count, 2 * n));
+        real == null
+            ? null
+            : (out, rows, step, count, n) -> real.run(out, rows, step, count, 2 * n));
   }
 }

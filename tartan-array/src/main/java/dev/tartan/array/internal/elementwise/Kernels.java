@@ -55,6 +55,7 @@ public final class Kernels {
     Loop loop = Simd.AVAILABLE ? LoopIndex.vectorLoop(scalar.input(), op) : null;
     return loop == null
         ? scalar
-        : new Kernel(scalar.input(), scalar.output(), loop, LoopIndex.vectorFold(scalar.input(), op));
+        : new Kernel(
+            scalar.input(), scalar.output(), loop, LoopIndex.vectorFold(scalar.input(), op));
   }
 }

@@ -33,7 +33,8 @@ public final class Nest {
   private final long chunksPerRun;
 
   private Nest(List<Axis> axes, int arrays, long chunk) {
-    this.axes = axes.isEmpty() ? new Axis[] {new Axis(1, new long[arrays])} : axes.toArray(new Axis[0]);
+    this.axes =
+        axes.isEmpty() ? new Axis[] {new Axis(1, new long[arrays])} : axes.toArray(new Axis[0]);
     this.inner = this.axes[this.axes.length - 1];
     this.chunk = (int) Math.min(chunk, inner.extent);
     this.chunksPerRun = Math.ceilDiv(inner.extent, this.chunk);

@@ -40,7 +40,9 @@ final class RealMath {
     return (truncated < 0) != (y < 0) ? truncated + y : truncated;
   }
 
-  /** The quotient that goes with {@link #remainder}, which floor(x / y) is not when x / y rounds. */
+  /**
+   * The quotient that goes with {@link #remainder}, which floor(x / y) is not when x / y rounds.
+   */
   static double floorDivide(double x, double y) {
     if (y == 0) {
       return x / y;
@@ -70,7 +72,9 @@ final class RealMath {
     double size = Math.abs(x);
     double square = size * size;
     return Math.copySign(
-        size > LARGE ? Math.log(size) + LN2 : Math.log1p(size + square / (1 + Math.sqrt(1 + square))),
+        size > LARGE
+            ? Math.log(size) + LN2
+            : Math.log1p(size + square / (1 + Math.sqrt(1 + square))),
         x);
   }
 

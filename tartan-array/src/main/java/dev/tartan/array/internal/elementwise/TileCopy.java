@@ -15,7 +15,13 @@ public final class TileCopy {
     long packedStep = (long) columns * bytes;
     if (rows > columns && (columnStep != bytes || packedStep < BULK_BYTES)) {
       for (long column = 0; column < columns; column++) {
-        run(source + column * columnStep, rowStep, packed + column * bytes, packedStep, rows, bytes);
+        run(
+            source + column * columnStep,
+            rowStep,
+            packed + column * bytes,
+            packedStep,
+            rows,
+            bytes);
       }
     } else {
       for (long row = 0; row < rows; row++) {
@@ -25,7 +31,8 @@ public final class TileCopy {
   }
 
   /** Copies {@code n} evenly spaced elements of the given size. A source step of 0 repeats one. */
-  public static void run(long source, long sourceStep, long target, long targetStep, int n, int bytes) {
+  public static void run(
+      long source, long sourceStep, long target, long targetStep, int n, int bytes) {
     long total = (long) n * bytes;
     if (targetStep == bytes && sourceStep == bytes && total >= BULK_BYTES) {
       Raw.copy(source, target, total);

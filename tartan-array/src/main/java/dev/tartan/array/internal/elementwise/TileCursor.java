@@ -67,7 +67,8 @@ public final class TileCursor {
     }
     if (computed == 0) {
       computed = scratch.take(tiling.tileSize() * kernel.output().byteSize());
-      converted = cast.isIdentity() ? computed : scratch.take(tiling.tileSize() * cast.output().byteSize());
+      converted =
+          cast.isIdentity() ? computed : scratch.take(tiling.tileSize() * cast.output().byteSize());
     }
     writeUncast(computed, (long) columns * kernel.output().byteSize());
     if (converted != computed) {
@@ -93,12 +94,14 @@ public final class TileCursor {
     Feed y = feeds[Math.min(1, feeds.length - 1)];
     Feed z = feeds[feeds.length - 1];
     for (long row = 0; row < (packed ? 1 : rows); row++) {
-      kernel.loop().run(
-          out + row * outStep,
-          x.address + row * x.rowStep,
-          y.address + row * y.rowStep,
-          z.address + row * z.rowStep,
-          packed ? rows * columns : columns);
+      kernel
+          .loop()
+          .run(
+              out + row * outStep,
+              x.address + row * x.rowStep,
+              y.address + row * y.rowStep,
+              z.address + row * z.rowStep,
+              packed ? rows * columns : columns);
     }
   }
 }

@@ -15,8 +15,8 @@ public final class Ufunc {
   }
 
   /**
-   * Stores the results in {@code out}, broadcast to its shape and cast to its type. It may be one of
-   * the operands, but must not overlap one otherwise.
+   * Stores the results in {@code out}, broadcast to its shape and cast to its type. It may be one
+   * of the operands, but must not overlap one otherwise.
    */
   public static void applyInto(Strided out, Op op, Strided... operands) {
     evaluateInto(out, Expression.of(op, operands));

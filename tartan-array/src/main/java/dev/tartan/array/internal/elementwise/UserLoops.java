@@ -18,7 +18,8 @@ final class UserLoops implements UserFunctions.Loops {
   @Override
   public void zip(DoubleBinaryOperator function, long out, long x, long y, int n) {
     for (long i = 0; i < n; i++) {
-      Raw.setDouble(out + 8 * i, function.applyAsDouble(Raw.getDouble(x + 8 * i), Raw.getDouble(y + 8 * i)));
+      Raw.setDouble(
+          out + 8 * i, function.applyAsDouble(Raw.getDouble(x + 8 * i), Raw.getDouble(y + 8 * i)));
     }
   }
 
@@ -32,7 +33,8 @@ final class UserLoops implements UserFunctions.Loops {
   @Override
   public void zipLong(LongBinaryOperator function, long out, long x, long y, int n) {
     for (long i = 0; i < n; i++) {
-      Raw.setLong(out + 8 * i, function.applyAsLong(Raw.getLong(x + 8 * i), Raw.getLong(y + 8 * i)));
+      Raw.setLong(
+          out + 8 * i, function.applyAsLong(Raw.getLong(x + 8 * i), Raw.getLong(y + 8 * i)));
     }
   }
 }

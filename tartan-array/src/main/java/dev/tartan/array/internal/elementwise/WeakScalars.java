@@ -4,7 +4,9 @@ import dev.tartan.array.DType;
 import dev.tartan.array.internal.IntegerLimits;
 import dev.tartan.array.internal.Strided;
 
-/** Turns Java numbers into 0-d operands that take on the arrays' type, as Python's do in NumPy 2. */
+/**
+ * Turns Java numbers into 0-d operands that take on the arrays' type, as Python's do in NumPy 2.
+ */
 public final class WeakScalars {
   private WeakScalars() {}
 
@@ -22,13 +24,15 @@ public final class WeakScalars {
   public static Strided of(Op op, DType arrays, long value) {
     Kernel kernel = Kernels.of(op, arrays == DType.BOOL ? DType.INT64 : arrays);
     DType dtype = kernel.input();
-    if (!dtype.isInteger() || (value >= IntegerLimits.min(dtype) && value <= IntegerLimits.max(dtype))) {
+    if (!dtype.isInteger()
+        || (value >= IntegerLimits.min(dtype) && value <= IntegerLimits.max(dtype))) {
       return Strided.scalar(dtype, value);
     }
     if (kernel.output() == DType.BOOL) {
       return Strided.scalar(DType.INT64, value);
     }
     throw new IllegalArgumentException(
-        "%s: %d is out of range for %s; widen the tensor with astype".formatted(op.label(), value, dtype));
+        "%s: %d is out of range for %s; widen the tensor with astype"
+            .formatted(op.label(), value, dtype));
   }
 }

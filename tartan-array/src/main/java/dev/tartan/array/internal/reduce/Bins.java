@@ -162,7 +162,9 @@ final class Bins {
     return sign * Math.scalb((double) leading, exponent);
   }
 
-  /** Writes sign times the sum to {@code run} in base 2^40, and returns the leading, signed digit. */
+  /**
+   * Writes sign times the sum to {@code run} in base 2^40, and returns the leading, signed digit.
+   */
   private long toDigits(long state, int sign) {
     long carry = 0;
     for (int bin = KEPT - 1; bin >= 0; bin--) {

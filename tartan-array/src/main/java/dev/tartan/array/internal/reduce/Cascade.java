@@ -48,7 +48,8 @@ final class Cascade implements Accumulation.Accumulator {
     long step = tile.rowStep();
     int rows = tile.rows();
     int columns = tile.columns();
-    // Packed rows are one long run: cut into eight, it gives the fold long rows whatever the columns.
+    // Packed rows are one long run: cut into eight, it gives the fold long rows whatever the
+    // columns.
     while (rows >= 2 * WAYS && step == (long) columns * bytes) {
       if (regrouped == 0) {
         regrouped = scratch.take(regroupedBytes);
@@ -56,7 +57,13 @@ final class Cascade implements Accumulation.Accumulator {
       int group = rows / WAYS;
       int left = rows % WAYS;
       fold.run(regrouped, address, group * step, WAYS, group * columns);
-      TileCopy.run(address + WAYS * group * step, bytes, regrouped + group * step, bytes, left * columns, bytes);
+      TileCopy.run(
+          address + WAYS * group * step,
+          bytes,
+          regrouped + group * step,
+          bytes,
+          left * columns,
+          bytes);
       address = regrouped;
       rows = group + left;
     }

@@ -38,7 +38,12 @@ final class ReduceDriver {
   private final int output;
   private final int stateBytes;
 
-  private ReduceDriver(Expression terms, Accumulation accumulation, boolean[] reduced, long[] resultShape, int stateBytes) {
+  private ReduceDriver(
+      Expression terms,
+      Accumulation accumulation,
+      boolean[] reduced,
+      long[] resultShape,
+      int stateBytes) {
     this.terms = terms;
     this.accumulation = accumulation;
     this.stateBytes = stateBytes;
@@ -55,10 +60,15 @@ final class ReduceDriver {
       positionStep *= shape[axis] / resultShape[axis];
     }
     long[][] steps = terms.steps(shape, outputSteps, positionSteps);
-    tiling = tile(Nest.of(shape, steps, axis -> reduced[axis], 0), Nest.of(shape, steps, axis -> !reduced[axis], 0));
+    tiling =
+        tile(
+            Nest.of(shape, steps, axis -> reduced[axis], 0),
+            Nest.of(shape, steps, axis -> !reduced[axis], 0));
   }
 
-  /** Returns the states, with the reduced axes at extent 1 and one more axis for each state's parts. */
+  /**
+   * Returns the states, with the reduced axes at extent 1 and one more axis for each state's parts.
+   */
   static Strided reduce(Expression terms, Accumulation accumulation, int... axes) {
     long[] shape = terms.shape();
     boolean[] reduced = new boolean[shape.length];
@@ -101,7 +111,8 @@ final class ReduceDriver {
     long wanted = Math.min(TASKS, size / GRAIN) / columnChunks;
     // Each part writes a state for every column, which should stay small beside what it reads.
     long affordable = size / Strides.rowMajor(resultShape).size() / 256;
-    int parts = Math.clamp(Math.min(wanted, Math.min(affordable, tiling.rows().chunks())), 1, TASKS);
+    int parts =
+        Math.clamp(Math.min(wanted, Math.min(affordable, tiling.rows().chunks())), 1, TASKS);
     Strided states = Strided.empty(empty.dtype(), prepend(parts, resultShape));
     long tasks = parts * columnChunks;
     try {
@@ -128,7 +139,9 @@ final class ReduceDriver {
         int part = parts == 1 ? 0 : (int) (task / columnChunks);
         cursor.moveToColumns(task - part * columnChunks);
         long end = parts == 1 ? rowChunks : Parallel.boundary(rowChunks, parts, part + 1);
-        for (long chunk = part == 0 ? 0 : Parallel.boundary(rowChunks, parts, part); chunk < end; chunk++) {
+        for (long chunk = part == 0 ? 0 : Parallel.boundary(rowChunks, parts, part);
+            chunk < end;
+            chunk++) {
           cursor.moveToRows(chunk);
           accumulator.add(cursor);
         }

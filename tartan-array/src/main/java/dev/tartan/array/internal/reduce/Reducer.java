@@ -32,7 +32,8 @@ public final class Reducer {
   }
 
   /** Reduces an array alone. {@code ddof} counts only for variances and standard deviations. */
-  public static Strided reduce(Reduction reduction, Strided x, int[] axes, boolean keepDims, double ddof) {
+  public static Strided reduce(
+      Reduction reduction, Strided x, int[] axes, boolean keepDims, double ddof) {
     return new Reducer(axes, keepDims, Peers.none(x.shape())).reduce(reduction, x, ddof);
   }
 
@@ -44,7 +45,10 @@ public final class Reducer {
   public Strided reduce(Reduction reduction, Strided x, double ddof) {
     if (reduction.picksElement() && count() == 0) {
       throw new IllegalArgumentException(
-          reduction.label() + " needs at least one element, but axes " + Arrays.toString(axes) + " hold none");
+          reduction.label()
+              + " needs at least one element, but axes "
+              + Arrays.toString(axes)
+              + " hold none");
     }
     boolean exact = IntegerLimits.isIntegral(x.dtype());
     return finished(() -> compute(exact ? reduction.withoutNanSkipping() : reduction, x, ddof));
@@ -52,7 +56,8 @@ public final class Reducer {
 
   /** Sums conj(x) * y, in the type to which they promote. */
   public Strided dot(Strided x, Strided y) {
-    Expression products = Expression.of(x.dtype().isComplex() ? Op.CONJ_MULTIPLY : Op.MULTIPLY, x, y);
+    Expression products =
+        Expression.of(x.dtype().isComplex() ? Op.CONJ_MULTIPLY : Op.MULTIPLY, x, y);
     return finished(() -> sum(products, products.dtype()));
   }
 
@@ -80,8 +85,10 @@ public final class Reducer {
       case ANY -> fold(Op.LOGICAL_OR, Expression.of(x, DType.BOOL));
       case ALL -> fold(Op.LOGICAL_AND, Expression.of(x, DType.BOOL));
       case COUNT_NONZERO -> sum(Expression.of(x, DType.BOOL), DType.INT64);
-      case ARGMIN -> FirstMatch.find(Expression.of(Op.MATCHES, x, fold(Op.MINIMUM, x)), axes, peers);
-      case ARGMAX -> FirstMatch.find(Expression.of(Op.MATCHES, x, fold(Op.MAXIMUM, x)), axes, peers);
+      case ARGMIN ->
+          FirstMatch.find(Expression.of(Op.MATCHES, x, fold(Op.MINIMUM, x)), axes, peers);
+      case ARGMAX ->
+          FirstMatch.find(Expression.of(Op.MATCHES, x, fold(Op.MAXIMUM, x)), axes, peers);
       case NANARGMIN -> positionOfNumber(reduction, x, fold(Op.FMIN, x));
       case NANARGMAX -> positionOfNumber(reduction, x, fold(Op.FMAX, x));
       case MEAN -> mean(x);
@@ -134,12 +141,14 @@ public final class Reducer {
     Expression squares = Expression.of(Op.NAN_SQUARED_DISTANCE, x, nanMean(x, counts));
     Strided freedom = Ufunc.apply(Op.SUBTRACT, counts, real(ddof));
     Strided positive = Ufunc.apply(Op.GREATER, freedom, real(0));
-    return divided(sum(squares, squares.dtype()), Ufunc.apply(Op.WHERE, positive, freedom, real(Double.NaN)));
+    return divided(
+        sum(squares, squares.dtype()), Ufunc.apply(Op.WHERE, positive, freedom, real(Double.NaN)));
   }
 
   /** Counts the elements that are not NaN; doubles do that exactly. */
   private Strided countNumbers(Strided x) {
-    return peers.combine(Op.ADD, Folds.fold(Op.ADD, Expression.of(Op.PRESENCE, x), DType.FLOAT64, axes));
+    return peers.combine(
+        Op.ADD, Folds.fold(Op.ADD, Expression.of(Op.PRESENCE, x), DType.FLOAT64, axes));
   }
 
   private Strided positionOfNumber(Reduction reduction, Strided x, Strided best) {

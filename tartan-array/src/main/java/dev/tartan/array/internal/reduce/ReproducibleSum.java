@@ -4,7 +4,6 @@ import dev.tartan.array.DType;
 import dev.tartan.array.internal.Parallel;
 import dev.tartan.array.internal.Raw;
 import dev.tartan.array.internal.Strided;
-import dev.tartan.array.internal.Strides;
 import dev.tartan.array.internal.elementwise.Expression;
 import dev.tartan.array.internal.elementwise.Op;
 import dev.tartan.array.internal.elementwise.Scratch;
@@ -36,7 +35,9 @@ public final class ReproducibleSum implements Accumulation {
     return switch (value) {
       case "true", "" -> true;
       case "false" -> false;
-      default -> throw new IllegalArgumentException("-D" + PROPERTY + "=" + value + ": expected true or false");
+      default ->
+          throw new IllegalArgumentException(
+              "-D" + PROPERTY + "=" + value + ": expected true or false");
     };
   }
 

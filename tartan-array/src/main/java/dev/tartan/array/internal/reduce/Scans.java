@@ -3,7 +3,6 @@ package dev.tartan.array.internal.reduce;
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.Axes;
 import dev.tartan.array.internal.Parallel;
-import dev.tartan.array.internal.Raw;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.elementwise.Kernels;
 import dev.tartan.array.internal.elementwise.Loop;
@@ -42,7 +41,8 @@ public final class Scans {
     if (out.size() > 0) {
       long columns = Axes.size(Arrays.copyOfRange(x.shape(), axis + 1, x.ndim()));
       try {
-        new Scans(op, dtype, x.extent(axis), columns).run((readable ? x : out).address(), out.address(), out.size());
+        new Scans(op, dtype, x.extent(axis), columns)
+            .run((readable ? x : out).address(), out.address(), out.size());
       } finally {
         Reference.reachabilityFence(x);
         Reference.reachabilityFence(out);

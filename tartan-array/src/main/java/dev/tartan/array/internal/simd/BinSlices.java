@@ -16,8 +16,8 @@ public final class BinSlices {
   private BinSlices() {}
 
   /**
-   * Rounds each value with three constants in turn, each taking what the one before left. Stores the
-   * three wrapped totals of the rounded sums' bits, then the bits of the largest magnitude.
+   * Rounds each value with three constants in turn, each taking what the one before left. Stores
+   * the three wrapped totals of the rounded sums' bits, then the bits of the largest magnitude.
    *
    * @return how many of the {@code n} contiguous values it took
    */

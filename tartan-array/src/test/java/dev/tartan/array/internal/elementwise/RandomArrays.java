@@ -11,7 +11,17 @@ import java.util.stream.IntStream;
 /** Seeded arrays for the tests of elementwise operations and reductions. */
 public final class RandomArrays {
   private static final double[] EDGES = {
-    0.0, -0.0, 1, -1, 1e-310, 1e-40, 1e30, -800, Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY
+    0.0,
+    -0.0,
+    1,
+    -1,
+    1e-310,
+    1e-40,
+    1e30,
+    -800,
+    Double.NaN,
+    Double.POSITIVE_INFINITY,
+    Double.NEGATIVE_INFINITY
   };
 
   private RandomArrays() {}
@@ -36,7 +46,9 @@ public final class RandomArrays {
     }
     Strided view = flat.reshape(stored).transpose(back);
     for (int axis = 0; axis < shape.length; axis++) {
-      view = view.slice(axis, steps[axis] > 0 ? 0 : -1, steps[axis] * Integer.MAX_VALUE, steps[axis]).slice(axis, 0, shape[axis]);
+      view =
+          view.slice(axis, steps[axis] > 0 ? 0 : -1, steps[axis] * Integer.MAX_VALUE, steps[axis])
+              .slice(axis, 0, shape[axis]);
     }
     return view;
   }

@@ -43,7 +43,8 @@ class VectorLoopsTest {
     for (Op op : Op.values()) {
       Loop vector = LoopIndex.vectorLoop(dtype, op);
       if (vector != null) {
-        compare(op.label(), Kernels.scalar(op, dtype), vector, SERIES.contains(op) ? SERIES_ULPS : 0);
+        compare(
+            op.label(), Kernels.scalar(op, dtype), vector, SERIES.contains(op) ? SERIES_ULPS : 0);
         compared++;
       }
     }
@@ -56,7 +57,11 @@ class VectorLoopsTest {
     for (DType target : DType.values()) {
       Loop vector = LoopIndex.vectorCast(dtype, target);
       if (vector != null) {
-        compare("to " + target, new Kernel(dtype, target, LoopIndex.scalarCast(dtype, target), null), vector, 0);
+        compare(
+            "to " + target,
+            new Kernel(dtype, target, LoopIndex.scalarCast(dtype, target), null),
+            vector,
+            0);
       }
     }
   }
@@ -97,13 +102,17 @@ class VectorLoopsTest {
   }
 
   private void compare(String name, Kernel twin, Loop vector, double ulps) {
-    List<Strided> in = Stream.generate(() -> RandomArrays.anyValues(random, twin.input(), LENGTH)).limit(3).toList();
+    List<Strided> in =
+        Stream.generate(() -> RandomArrays.anyValues(random, twin.input(), LENGTH))
+            .limit(3)
+            .toList();
     long x = in.get(0).address();
     long y = in.get(1).address();
     long z = in.get(2).address();
     Strided expected = Strided.zeros(twin.output(), LENGTH);
     Strided actual = Strided.zeros(twin.output(), LENGTH);
-    int lanes = twin.output() == DType.BOOL ? Long.SIZE : Simd.VECTOR_BYTES / twin.input().byteSize();
+    int lanes =
+        twin.output() == DType.BOOL ? Long.SIZE : Simd.VECTOR_BYTES / twin.input().byteSize();
     // Ascending lengths, so that whatever lies past the end is still zero.
     for (int n = 0; n <= LENGTH; n = n <= lanes || n == LENGTH ? n + 1 : Math.min(LENGTH, n + 37)) {
       twin.loop().run(expected.address(), x, y, z, n);
@@ -115,7 +124,8 @@ class VectorLoopsTest {
     Reference.reachabilityFence(in);
   }
 
-  private static void assertClose(String name, Strided expected, Strided actual, int n, double ulps) {
+  private static void assertClose(
+      String name, Strided expected, Strided actual, int n, double ulps) {
     for (int i = 0; i < n; i++) {
       double wanted = expected.getDouble(i);
       if (!expected.dtype().isFloating()) {
@@ -123,7 +133,8 @@ class VectorLoopsTest {
       } else if (ulps == 0 || wanted == 0 || !Double.isFinite(wanted)) {
         assertEquals(wanted, actual.getDouble(i), name);
       } else {
-        double ulp = expected.dtype() == DType.FLOAT32 ? Math.ulp((float) wanted) : Math.ulp(wanted);
+        double ulp =
+            expected.dtype() == DType.FLOAT32 ? Math.ulp((float) wanted) : Math.ulp(wanted);
         assertEquals(wanted, actual.getDouble(i), ulps * ulp, name);
       }
     }

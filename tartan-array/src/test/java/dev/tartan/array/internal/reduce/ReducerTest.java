@@ -26,7 +26,8 @@ class ReducerTest {
       Random random = new Random(seed);
       long[] shape = RandomArrays.shape(random, seed % 12 == 0 ? 200_000 : 6_000);
       Strided x = RandomArrays.view(random, TYPES[seed % 7 % TYPES.length], shape);
-      compareWithNaiveLoop(x, IntStream.range(0, shape.length).filter(_ -> random.nextBoolean()).toArray());
+      compareWithNaiveLoop(
+          x, IntStream.range(0, shape.length).filter(_ -> random.nextBoolean()).toArray());
     }
   }
 
@@ -54,9 +55,12 @@ class ReducerTest {
     }
     String what = x.layout() + " over " + Arrays.toString(axes);
     assertArrayEquals(sums, Reducer.reduce(Reduction.SUM, x, axes, true, 0).toLongArray(), what);
-    assertArrayEquals(largest, Reducer.reduce(Reduction.MAX, x, axes, false, 0).toLongArray(), what);
-    assertArrayEquals(first, Reducer.reduce(Reduction.ARGMAX, x, axes, false, 0).toLongArray(), what);
-    Strided binned = ReproducibleSum.sum(Expression.of(x, x.dtype()), DType.FLOAT64, axes, Peers.none(shape));
+    assertArrayEquals(
+        largest, Reducer.reduce(Reduction.MAX, x, axes, false, 0).toLongArray(), what);
+    assertArrayEquals(
+        first, Reducer.reduce(Reduction.ARGMAX, x, axes, false, 0).toLongArray(), what);
+    Strided binned =
+        ReproducibleSum.sum(Expression.of(x, x.dtype()), DType.FLOAT64, axes, Peers.none(shape));
     assertArrayEquals(sums, binned.toLongArray(), what);
   }
 
@@ -78,7 +82,8 @@ class ReducerTest {
     for (int[] axes : new int[][] {{0}, {1}, {0, 1}}) {
       double[] threaded = Reducer.reduce(Reduction.SUM, x, axes, false, 0).toDoubleArray();
       try (Parallel.Budget _ = Parallel.limit(1)) {
-        assertArrayEquals(threaded, Reducer.reduce(Reduction.SUM, x, axes, false, 0).toDoubleArray());
+        assertArrayEquals(
+            threaded, Reducer.reduce(Reduction.SUM, x, axes, false, 0).toDoubleArray());
       }
     }
   }

@@ -22,7 +22,8 @@ class ReproducibleSumTest {
     Random random = new Random(5);
     for (int exponent = -1080; exponent < 1015; exponent += 19) {
       double[] values = values(random, random.nextInt(1, 100), exponent - 20, exponent);
-      BigDecimal exact = Arrays.stream(values).mapToObj(BigDecimal::new).reduce(BigDecimal.ZERO, BigDecimal::add);
+      BigDecimal exact =
+          Arrays.stream(values).mapToObj(BigDecimal::new).reduce(BigDecimal.ZERO, BigDecimal::add);
       assertEquals(exact.doubleValue(), sum(values), "at 2^" + exponent);
     }
   }
@@ -43,7 +44,12 @@ class ReproducibleSumTest {
       }
       double expected = sum(values);
       assertEquals(expected, sum(Arrays.stream(values).sorted().toArray()));
-      double[] ascending = Arrays.stream(values).boxed().sorted((x, y) -> Double.compare(Math.abs(x), Math.abs(y))).mapToDouble(x -> x).toArray();
+      double[] ascending =
+          Arrays.stream(values)
+              .boxed()
+              .sorted((x, y) -> Double.compare(Math.abs(x), Math.abs(y)))
+              .mapToDouble(x -> x)
+              .toArray();
       assertEquals(expected, sum(ascending));
     }
   }
@@ -63,11 +69,15 @@ class ReproducibleSumTest {
   }
 
   private static double[] values(Random random, int n, int lowest, int highest) {
-    return random.doubles(n, -2, 2).map(x -> Math.scalb(Math.copySign(1, x) + x / 2, random.nextInt(lowest, highest + 1))).toArray();
+    return random
+        .doubles(n, -2, 2)
+        .map(x -> Math.scalb(Math.copySign(1, x) + x / 2, random.nextInt(lowest, highest + 1)))
+        .toArray();
   }
 
   private static double sum(double... values) {
     Expression terms = Expression.of(Strided.of(NdArray.of(values)), DType.FLOAT64);
-    return ReproducibleSum.sum(terms, DType.FLOAT64, new int[] {0}, Peers.none(values.length)).getDouble(0);
+    return ReproducibleSum.sum(terms, DType.FLOAT64, new int[] {0}, Peers.none(values.length))
+        .getDouble(0);
   }
 }
