@@ -11,6 +11,7 @@ import java.util.function.IntPredicate;
  */
 public final class Nest {
   /** One loop, with each array's step along it. */
+  @SuppressWarnings("ArrayRecordComponent") // Private, and never compared.
   private record Axis(long extent, long[] steps) {
     /** A step of 0 says nothing about where an array's neighbours lie, so it counts as far. */
     long distance(int array) {

@@ -38,7 +38,7 @@ public final class TileCopy {
       Raw.copy(source, target, total);
     } else if (targetStep == bytes && sourceStep == 0 && total > 8 * BULK_BYTES) {
       run(source, 0, target, bytes, 4 * BULK_BYTES / bytes, bytes);
-      for (long filled = 4 * BULK_BYTES / bytes * bytes; filled < total; filled *= 2) {
+      for (long filled = 4L * BULK_BYTES / bytes * bytes; filled < total; filled *= 2) {
         Raw.copy(target, target + filled, Math.min(filled, total - filled));
       }
     } else {

@@ -58,7 +58,7 @@ final class Cascade implements Accumulation.Accumulator {
       int left = rows % WAYS;
       fold.run(regrouped, address, group * step, WAYS, group * columns);
       TileCopy.run(
-          address + WAYS * group * step,
+          address + group * step * WAYS,
           bytes,
           regrouped + group * step,
           bytes,

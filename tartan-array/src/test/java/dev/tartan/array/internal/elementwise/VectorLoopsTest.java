@@ -7,7 +7,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.Simd;
 import dev.tartan.array.internal.Strided;
-import java.lang.ref.Reference;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
@@ -80,7 +79,7 @@ class VectorLoopsTest {
         compare(op.label(), new Kernel(dtype, dtype, twin, null), loop, 0);
       }
     }
-    Reference.reachabilityFence(rows);
+    rows.release();
   }
 
   @ParameterizedTest
@@ -121,7 +120,7 @@ class VectorLoopsTest {
         assertClose(name + " of " + n, expected, actual, LENGTH, ulps);
       }
     }
-    Reference.reachabilityFence(in);
+    in.forEach(Strided::release);
   }
 
   private static void assertClose(
