@@ -1,0 +1,78 @@
+package dev.tartan.plan.internal;
+
+import dev.tartan.layout.Distribution;
+import dev.tartan.plan.internal.cost.Cost;
+import dev.tartan.plan.internal.cost.Effort;
+import dev.tartan.plan.internal.cost.Machine;
+import dev.tartan.plan.internal.cost.Storage;
+import dev.tartan.plan.internal.cost.Traffic;
+import dev.tartan.plan.internal.mapping.Value;
+import dev.tartan.plan.internal.program.Finish;
+import dev.tartan.plan.internal.program.Stage;
+import dev.tartan.plan.internal.program.Step;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Lays out what follows the last step as stages. */
+final class FinishPricing {
+  private final Machine machine;
+  private final List<Stage> stages = new ArrayList<>();
+  private double heldBytes;
+
+  private FinishPricing(Machine machine, double heldBytes) {
+    this.machine = machine;
+    this.heldBytes = heldBytes;
+  }
+
+  static Finish price(Problem problem, Step last) {
+    Value product = last.result();
+    boolean isView = last.kernel() == Step.Kernel.VIEW;
+    double held = isView ? Stage.peakBytes(last.stages()) : product.storage().shardBytes();
+    FinishPricing pricing = new FinishPricing(problem.machine(), held);
+    Distribution target =
+        Objects.requireNonNullElse(problem.output().target(), product.distribution());
+    Storage result = pricing.move(product.id(), product.storage(), target);
+    Storage addend = problem.output().addend();
+    if (addend != null) {
+      pricing.add(result, pricing.move(Value.ADDEND, addend, target));
+    }
+    boolean sparse = problem.hasSparseResult();
+    if (sparse && !result.sparse()) {
+      pricing.sparsify(result);
+    }
+    return new Finish(target, sparse, List.copyOf(pricing.stages));
+  }
+
+  private Storage move(int id, Storage from, Distribution target) {
+    Effort effort = Traffic.move(from, target, machine);
+    if (!effort.equals(Effort.NONE)) {
+      stage(Stage.Kind.MOVE, id, effort);
+    }
+    return from.in(target);
+  }
+
+  private void add(Storage product, Storage addend) {
+    double seconds = machine.seconds(Cost.MEMORY_BYTE, 2 * product.shardBytes() + addend.shardBytes());
+    double scratch = addend.needsCast() ? addend.shardEntries() * product.elementBytes() : 0;
+    if (product.sparse()) {
+      double entries = product.shardEntries() + addend.shardEntries();
+      seconds += machine.seconds(Cost.SPARSE_MOVE, entries);
+      scratch += 3 * entries * product.entryBytes();
+    } else if (addend.sparse()) {
+      scratch += product.shardBytes() + 3 * addend.shardBytes();
+    }
+    stage(Stage.Kind.ADD, Value.ADDEND, new Effort(seconds, 0, 0, scratch));
+  }
+
+  private void sparsify(Storage dense) {
+    Storage full = Storage.sparse(dense.distribution(), dense.elementBytes(), dense.entries());
+    double seconds = machine.seconds(Cost.SPARSE_ENTRY, 2 * full.shardEntries());
+    stage(Stage.Kind.SPARSIFY, 0, new Effort(seconds, 0, full.shardBytes(), 0));
+  }
+
+  private void stage(Stage.Kind kind, int subject, Effort effort) {
+    stages.add(Stage.of(kind, subject, effort, heldBytes));
+    heldBytes += effort.keptBytes();
+  }
+}

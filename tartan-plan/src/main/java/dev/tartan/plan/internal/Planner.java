@@ -1,0 +1,125 @@
+package dev.tartan.plan.internal;
+
+import dev.tartan.plan.internal.cost.Storage;
+import dev.tartan.plan.internal.mapping.Value;
+import dev.tartan.plan.internal.program.Program;
+import dev.tartan.plan.internal.program.Step;
+import dev.tartan.plan.internal.program.Units;
+import dev.tartan.plan.internal.sequence.KernelCost;
+import dev.tartan.plan.internal.sequence.Product;
+import dev.tartan.plan.internal.sequence.Sequencer;
+import dev.tartan.plan.internal.sequence.Term;
+import dev.tartan.plan.internal.spec.Equation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plans an einsum: first the order of its products, then one product after another, each from
+ * where the earlier ones left its inputs. A plan is a pure function of its {@link Problem}.
+ */
+public final class Planner {
+  private static final BoundedCache<Problem, Program> PLANS =
+      new BoundedCache<>(4096, problem -> new Planner(problem).fastestThatFits());
+
+  private final Problem problem;
+  private final List<Value> operands;
+  private final @Nullable Value mask;
+  private final List<Product> products;
+
+  private Planner(Problem problem) {
+    this.problem = problem;
+    Equation equation = problem.equation();
+    this.operands =
+        IntStream.range(0, equation.operandCount())
+            .mapToObj(id -> new Value(id, equation.input(id), problem.operands().get(id)))
+            .toList();
+    Storage maskStorage = problem.output().mask();
+    this.mask = maskStorage == null ? null : new Value(Value.MASK, equation.output(), maskStorage);
+    this.products =
+        Sequencer.sequence(
+            equation,
+            operands.stream().map(Value::term).toList(),
+            mask != null && problem.output().hasPattern() ? mask.term() : null,
+            problem.wantsSparseProduct(),
+            new KernelCost(problem.machine(), problem.arithmetic()));
+  }
+
+  /**
+   * The fastest plan within the memory budget. Asking again returns the same object.
+   *
+   * @throws IllegalArgumentException if none fits; the message says what is needed
+   */
+  public static Program plan(Problem problem) {
+    return PLANS.get(problem);
+  }
+
+  /** For every step, each way to run it that the planner weighs, as part of a whole plan. */
+  public static List<Program> candidates(Problem problem) {
+    Planner planner = new Planner(problem);
+    List<Step> chosen = planner.complete(List.of(), Double.MAX_VALUE, false).steps();
+    List<Program> programs = new ArrayList<>();
+    for (int position = 0; position < chosen.size(); position++) {
+      for (Step step : new StepSearch(planner.taskAfter(chosen.subList(0, position))).all()) {
+        List<Step> start = new ArrayList<>(chosen.subList(0, position));
+        start.add(step);
+        programs.add(planner.complete(start, Double.MAX_VALUE, false));
+      }
+    }
+    return programs;
+  }
+
+  /**
+   * Steps are chosen one at a time, so a fast one may leave too little for the next. Then frugal
+   * steps are tried, and last the plans that ignore time, whose need the error can state as enough.
+   */
+  private Program fastestThatFits() {
+    long budget = problem.memoryBytes();
+    long needed = Long.MAX_VALUE;
+    for (long aim : new long[] {budget, 0}) {
+      for (boolean frugal : products.size() == 1 ? List.of(false) : List.of(false, true)) {
+        Program program = complete(List.of(), (double) aim, frugal);
+        if (program.peakBytesPerRank() <= budget) {
+          return program;
+        }
+        needed = aim == 0 ? Math.min(needed, program.peakBytesPerRank()) : needed;
+      }
+    }
+    throw problem
+        .equation()
+        .error(
+            "no plan fits in memory: it needs %s bytes (%s) per rank, but the budget is %s bytes (%s)"
+                .formatted(needed, Units.bytes((double) needed), budget, Units.bytes((double) budget)));
+  }
+
+  private Program complete(List<Step> start, double budget, boolean frugal) {
+    List<Step> steps = new ArrayList<>(start);
+    while (steps.size() < products.size()) {
+      steps.add(new StepSearch(taskAfter(steps)).best(budget, frugal));
+    }
+    return new Program(problem, List.copyOf(steps), FinishPricing.price(problem, steps.getLast()));
+  }
+
+  private Task taskAfter(List<Step> steps) {
+    int count = operands.size();
+    Product product = products.get(steps.size());
+    List<Value> inputs = new ArrayList<>();
+    for (Term input : product.inputs()) {
+      int id = input.id();
+      inputs.add(id < count ? operands.get(id) : steps.get(id - count).result());
+    }
+    boolean last = steps.size() == products.size() - 1;
+    if (last && mask != null) {
+      inputs.add(mask);
+    }
+    double held = 0;
+    for (Product waiting : products.subList(steps.size(), products.size())) {
+      for (Term input : waiting.inputs()) {
+        int maker = input.id() - count;
+        held += maker >= 0 && maker < steps.size() ? steps.get(maker).result().storage().shardBytes() : 0;
+      }
+    }
+    return new Task(problem, product, inputs, count + steps.size(), last, held);
+  }
+}

@@ -1,0 +1,95 @@
+package dev.tartan.plan.internal;
+
+import dev.tartan.layout.Distribution;
+import dev.tartan.plan.internal.cost.Arithmetic;
+import dev.tartan.plan.internal.cost.Machine;
+import dev.tartan.plan.internal.cost.Storage;
+import dev.tartan.plan.internal.spec.Equation;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every input of the planner, and so the key of its cache. All ranks must agree on all of it.
+ *
+ * @param memoryBytes what each rank may allocate, beyond the operands
+ */
+public record Problem(
+    Equation equation,
+    List<Storage> operands,
+    Arithmetic arithmetic,
+    Output output,
+    Machine machine,
+    long memoryBytes) {
+
+  /** How the caller wants the result stored. */
+  public enum Format {
+    /** As follows from the kinds of the operands. */
+    NATURAL,
+    DENSE,
+    SPARSE
+  }
+
+  /**
+   * What is asked of the result.
+   *
+   * @param distribution where it must lie; if null, where the addend does or the planner likes
+   * @param complemented whether the mask selects where it is zero
+   */
+  public record Output(
+      Format format,
+      @Nullable Distribution distribution,
+      @Nullable Storage addend,
+      @Nullable Storage mask,
+      boolean complemented) {
+
+    /** Just the product, wherever it falls. */
+    public static final Output PLAIN = new Output(Format.NATURAL, null, null, null, false);
+
+    /** Whether the mask is sparse and only its entries can be in the product. */
+    public boolean hasPattern() {
+      return mask != null && mask.sparse() && !complemented;
+    }
+
+    /** Where the result must lie, if anywhere. */
+    public @Nullable Distribution target() {
+      return distribution != null || addend == null ? distribution : addend.distribution();
+    }
+  }
+
+  /** A product with no options, within the machine's own budget. */
+  public static Problem plain(
+      Equation equation, List<Storage> operands, Arithmetic arithmetic, Machine machine) {
+    return new Problem(equation, operands, arithmetic, Output.PLAIN, machine, machine.memoryBytes());
+  }
+
+  /** The same problem with another budget. */
+  public Problem within(long bytes) {
+    return new Problem(equation, operands, arithmetic, output, machine, bytes);
+  }
+
+  /** Whether the result is sparse. That depends on the operands' kinds, never on their density. */
+  public boolean hasSparseResult() {
+    if (output.format() != Format.NATURAL) {
+      return output.format() == Format.SPARSE;
+    }
+    if (equation.output().count() == 0 || hasDenseAddend()) {
+      return false;
+    }
+    for (int operand = 0; operand < operands.size(); operand++) {
+      if (operands.get(operand).sparse() && equation.carriesOutput(operand)) {
+        return true;
+      }
+    }
+    return output.hasPattern() || operands.stream().allMatch(Storage::sparse);
+  }
+
+  /** Whether the last step should keep its output sparse, if its kernel is. */
+  boolean wantsSparseProduct() {
+    return hasSparseResult() && !hasDenseAddend() && equation.output().count() > 0;
+  }
+
+  private boolean hasDenseAddend() {
+    Storage addend = output.addend();
+    return addend != null && !addend.sparse();
+  }
+}

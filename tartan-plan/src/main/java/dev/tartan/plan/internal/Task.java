@@ -1,0 +1,24 @@
+package dev.tartan.plan.internal;
+
+import dev.tartan.plan.internal.mapping.Value;
+import dev.tartan.plan.internal.sequence.Product;
+import java.util.List;
+
+/**
+ * A product that is ready to be mapped, since it is known where its inputs lie.
+ *
+ * @param inputs those of the product, and last the mask if this product applies it
+ * @param heldBytes the intermediates that are alive, these inputs among them
+ */
+record Task(
+    Problem problem,
+    Product product,
+    List<Value> inputs,
+    int resultId,
+    boolean last,
+    double heldBytes) {
+
+  double extent(int label) {
+    return (double) problem.equation().extent(label);
+  }
+}

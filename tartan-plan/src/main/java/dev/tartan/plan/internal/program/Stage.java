@@ -1,0 +1,49 @@
+package dev.tartan.plan.internal.program;
+
+import dev.tartan.plan.internal.cost.Effort;
+import java.util.List;
+
+/**
+ * One part of a step, with its own predicted cost on the rank that it burdens most.
+ *
+ * @param subject the id of the value that it moves or makes
+ * @param peakBytes all that the evaluation has allocated at the height of this stage
+ */
+public record Stage(
+    Kind kind, int subject, double seconds, double bytesReceived, double peakBytes) {
+
+  /** What a stage does. */
+  public enum Kind {
+    /** Redistributes a tensor, which includes replicating it. */
+    MOVE,
+    /** Runs the local kernel. */
+    CONTRACT,
+    /** Adds up partial results. */
+    REDUCE,
+    /** Adds the scaled addend of {@code plus}. */
+    ADD,
+    /** Stores a dense result as a sparse one. */
+    SPARSIFY
+  }
+
+  /** The stage that makes an effort while {@code heldBytes} are allocated already. */
+  public static Stage of(Kind kind, int subject, Effort effort, double heldBytes) {
+    double peak = heldBytes + effort.keptBytes() + effort.scratchBytes();
+    return new Stage(kind, subject, effort.seconds(), effort.bytesReceived(), peak);
+  }
+
+  /** The time of stages that run one after another. */
+  public static double seconds(List<Stage> stages) {
+    return stages.stream().mapToDouble(Stage::seconds).sum();
+  }
+
+  /** Their traffic. */
+  public static double bytesReceived(List<Stage> stages) {
+    return stages.stream().mapToDouble(Stage::bytesReceived).sum();
+  }
+
+  /** Their memory. */
+  public static double peakBytes(List<Stage> stages) {
+    return stages.stream().mapToDouble(Stage::peakBytes).max().orElse(0);
+  }
+}

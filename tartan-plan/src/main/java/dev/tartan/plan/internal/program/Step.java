@@ -1,0 +1,43 @@
+package dev.tartan.plan.internal.program;
+
+import dev.tartan.plan.internal.mapping.Mapping;
+import dev.tartan.plan.internal.mapping.Reduction;
+import dev.tartan.plan.internal.mapping.Rounds;
+import dev.tartan.plan.internal.mapping.Value;
+import java.util.List;
+
+/**
+ * One distributed product. In each round, feed the inputs and run the kernel; then reduce.
+ *
+ * @param feeds the inputs, and last the mask if this step applies it
+ */
+public record Step(
+    List<Feed> feeds,
+    Kernel kernel,
+    Mapping mapping,
+    Rounds rounds,
+    Reduction reduction,
+    Value result,
+    double flops,
+    List<Stage> stages) {
+
+  /** The kinds of local kernel. */
+  public enum Kernel {
+    /** Nothing is computed: the result is a transposed view of the one dense input. */
+    VIEW,
+    /** A contraction of dense blocks. */
+    DENSE,
+    /** A contraction that walks the entries of a sparse input or mask. */
+    SPARSE
+  }
+
+  /** Whether the last feed is the mask. */
+  public boolean isMasked() {
+    return feeds.getLast().value().id() == Value.MASK;
+  }
+
+  /** The output axis of which each round makes a panel, or -1 if the rounds add up. */
+  public int outputPanelAxis() {
+    return result.labels().indexOf(rounds.label());
+  }
+}

@@ -1,0 +1,64 @@
+package dev.tartan.plan.internal.sequence;
+
+import dev.tartan.plan.internal.cost.Arithmetic;
+import dev.tartan.plan.internal.cost.Cost;
+import dev.tartan.plan.internal.cost.Machine;
+import java.util.List;
+import java.util.function.IntToDoubleFunction;
+
+/** The time and the workspace of the local kernel for a product with given extents. */
+public record KernelCost(Machine machine, Arithmetic arithmetic) {
+  private static final double PACKING_BYTES_PER_THREAD = 8 << 20;
+  // Sorting the entries by other axes, or collecting them before their number is known.
+  private static final double SPARSE_WORK_BYTES_PER_ENTRY = 48;
+
+  /** Arithmetic and memory traffic, on one rank. */
+  public double seconds(Product product, IntToDoubleFunction extent) {
+    double denseBytes = denseInputBytes(product, extent);
+    if (!product.sparseOutput()) {
+      denseBytes += product.output().size(extent) * arithmetic.elementBytes();
+    }
+    double seconds = machine.seconds(Cost.CALL, 1) + machine.seconds(Cost.MEMORY_BYTE, denseBytes);
+    List<Term> drivers = product.drivers();
+    if (drivers.isEmpty()) {
+      return seconds + machine.seconds(Cost.FLOP, product.flops(extent) * arithmetic.flopCost());
+    }
+    // Only the smallest sparse term is walked in full; it leads to the rows of the others.
+    double walked = drivers.stream().mapToDouble(term -> entries(term, extent)).min().orElse(0);
+    seconds += machine.seconds(Cost.SPARSE_ENTRY, walked + outputEntries(product, extent));
+    return seconds
+        + (drivers.size() == 1
+            ? machine.seconds(Cost.SPARSE_FLOP, product.flops(extent))
+            : machine.seconds(Cost.SPARSE_PRODUCT, product.visits(extent)));
+  }
+
+  /** The memory that the kernel needs beyond its inputs and its output. */
+  public double scratchBytes(Product product, IntToDoubleFunction extent) {
+    double inputBytes = denseInputBytes(product, extent);
+    if (product.drivers().isEmpty()) {
+      boolean packs = product.inputs().size() > 1;
+      return packs ? Math.min(inputBytes, PACKING_BYTES_PER_THREAD * machine.threads()) : 0;
+    }
+    double entries = outputEntries(product, extent);
+    for (Term driver : product.drivers()) {
+      entries += entries(driver, extent);
+    }
+    return inputBytes + entries * SPARSE_WORK_BYTES_PER_ENTRY;
+  }
+
+  private double denseInputBytes(Product product, IntToDoubleFunction extent) {
+    double elements = 0;
+    for (Term input : product.inputs()) {
+      elements += input.sparse() ? 0 : entries(input, extent);
+    }
+    return elements * arithmetic.elementBytes();
+  }
+
+  private static double outputEntries(Product product, IntToDoubleFunction extent) {
+    return product.sparseOutput() ? entries(product.result(0, extent), extent) : 0;
+  }
+
+  private static double entries(Term term, IntToDoubleFunction extent) {
+    return term.labels().size(extent) * term.density();
+  }
+}

@@ -1,0 +1,148 @@
+package dev.tartan.plan.internal.spec;
+
+import static dev.tartan.plan.internal.spec.Subscripts.ELLIPSIS;
+
+import dev.tartan.plan.internal.spec.Equation.Index;
+import dev.tartan.plan.internal.spec.Equation.Input;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Checks a spec against the operands' shapes, expands ellipses, and numbers the indices. */
+final class Binder {
+  private final Subscripts subscripts;
+  private final List<long[]> shapes;
+
+  // A symbol is a letter's code point or, for the nth axis of the ellipsis, -1 - n.
+  private final Map<Integer, Integer> labelBySymbol = new HashMap<>();
+  private final List<Index> indices = new ArrayList<>();
+
+  Binder(Subscripts subscripts, List<long[]> shapes) {
+    this.subscripts = subscripts;
+    this.shapes = shapes;
+  }
+
+  Equation bind() {
+    int count = subscripts.inputs().size();
+    if (count != shapes.size()) {
+      throw error("it names " + plural(count, "operand", "operands") + " but got " + shapes.size());
+    }
+    int broadcastAxes = 0;
+    for (int operand = 0; operand < count; operand++) {
+      broadcastAxes = Math.max(broadcastAxes, ellipsisAxes(operand));
+    }
+    if (broadcastAxes > 0 && !subscripts.output().contains(ELLIPSIS)) {
+      throw error(
+          "'...' stands for "
+              + plural(broadcastAxes, "axis", "axes")
+              + " of the operands, so the output needs a '...' too");
+    }
+    List<Labels> written = new ArrayList<>();
+    for (int operand = 0; operand < count; operand++) {
+      List<Integer> term = subscripts.inputs().get(operand);
+      written.add(label(operand, expand(term, ellipsisAxes(operand), broadcastAxes)));
+    }
+    List<Integer> symbols = expand(subscripts.output(), broadcastAxes, broadcastAxes);
+    Labels output = Labels.of(symbols.stream().mapToInt(labelBySymbol::get).toArray());
+    List<Input> inputs = new ArrayList<>();
+    for (Labels labels : written) {
+      inputs.add(new Input(relabelStretchedAxes(inputs.size(), labels), labels.sameSet(output)));
+    }
+    return new Equation(subscripts.spec(), inputs, output, indices);
+  }
+
+  private int ellipsisAxes(int operand) {
+    List<Integer> term = subscripts.inputs().get(operand);
+    boolean open = term.contains(ELLIPSIS);
+    int letters = term.size() - (open ? 1 : 0);
+    long[] shape = shapes.get(operand);
+    if (open ? shape.length < letters : shape.length != letters) {
+      throw error(
+          "operand %s has %s, shape %s, but '%s' names %s"
+              .formatted(
+                  operand,
+                  plural(shape.length, "axis", "axes"),
+                  Arrays.toString(shape),
+                  Subscripts.format(term),
+                  plural(letters, "index", "indices")));
+    }
+    return shape.length - letters;
+  }
+
+  /** The term's symbols, its ellipsis standing for the last {@code axes} of {@code allAxes}. */
+  private static List<Integer> expand(List<Integer> term, int axes, int allAxes) {
+    List<Integer> symbols = new ArrayList<>();
+    for (int letter : term) {
+      if (letter != ELLIPSIS) {
+        symbols.add(letter);
+        continue;
+      }
+      for (int axis = allAxes - axes; axis < allAxes; axis++) {
+        symbols.add(-1 - axis);
+      }
+    }
+    return symbols;
+  }
+
+  private Labels label(int operand, List<Integer> symbols) {
+    long[] shape = shapes.get(operand);
+    int[] labels = new int[symbols.size()];
+    for (int axis = 0; axis < symbols.size(); axis++) {
+      int symbol = symbols.get(axis);
+      long first = shape[symbols.indexOf(symbol)];
+      if (first != shape[axis]) {
+        throw error(
+            "%s is repeated in operand %s with sizes %s and %s"
+                .formatted(describe(symbol), operand, first, shape[axis]));
+      }
+      labels[axis] = meet(symbol, shape[axis], operand);
+    }
+    return Labels.of(labels);
+  }
+
+  private int meet(int symbol, long extent, int operand) {
+    String name = symbol < 0 ? "[" + (-1 - symbol) + "]" : Character.toString(symbol);
+    Index met = new Index(name, extent, operand);
+    int label = labelBySymbol.computeIfAbsent(symbol, _ -> add(met));
+    Index known = indices.get(label);
+    if (known.extent() == 1) {
+      indices.set(label, met);
+    } else if (extent != 1 && extent != known.extent()) {
+      throw error(
+          "%s has size %s in operand %s but %s in operand %s"
+              .formatted(describe(symbol), known.extent(), known.operand(), extent, operand));
+    }
+    return label;
+  }
+
+  private Labels relabelStretchedAxes(int operand, Labels written) {
+    int[] labels = written.toArray();
+    for (int axis = 0; axis < labels.length; axis++) {
+      if (shapes.get(operand)[axis] != indices.get(labels[axis]).extent()) {
+        labels[axis] = add(new Index("1", 1, operand));
+      }
+    }
+    return Labels.of(labels);
+  }
+
+  private int add(Index index) {
+    indices.add(index);
+    return indices.size() - 1;
+  }
+
+  private static String describe(int symbol) {
+    return symbol < 0
+        ? "axis " + (-1 - symbol) + " of '...'"
+        : "index '" + Character.toString(symbol) + "'";
+  }
+
+  private static String plural(int count, String one, String many) {
+    return count + " " + (count == 1 ? one : many);
+  }
+
+  private IllegalArgumentException error(String cause) {
+    return Subscripts.error(subscripts.spec(), cause);
+  }
+}
