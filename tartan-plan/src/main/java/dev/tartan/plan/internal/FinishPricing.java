@@ -53,7 +53,8 @@ final class FinishPricing {
   }
 
   private void add(Storage product, Storage addend) {
-    double seconds = machine.seconds(Cost.MEMORY_BYTE, 2 * product.shardBytes() + addend.shardBytes());
+    double seconds =
+        machine.seconds(Cost.MEMORY_BYTE, 2 * product.shardBytes() + addend.shardBytes());
     double scratch = addend.needsCast() ? addend.shardEntries() * product.elementBytes() : 0;
     if (product.sparse()) {
       double entries = product.shardEntries() + addend.shardEntries();

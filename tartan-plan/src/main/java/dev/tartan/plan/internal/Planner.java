@@ -16,8 +16,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plans an einsum: first the order of its products, then one product after another, each from
- * where the earlier ones left its inputs. A plan is a pure function of its {@link Problem}.
+ * Plans an einsum: first the order of its products, then one product after another, each from where
+ * the earlier ones left its inputs. A plan is a pure function of its {@link Problem}.
  */
 public final class Planner {
   private static final BoundedCache<Problem, Program> PLANS =
@@ -90,7 +90,8 @@ public final class Planner {
         .equation()
         .error(
             "no plan fits in memory: it needs %s bytes (%s) per rank, but the budget is %s bytes (%s)"
-                .formatted(needed, Units.bytes((double) needed), budget, Units.bytes((double) budget)));
+                .formatted(
+                    needed, Units.bytes((double) needed), budget, Units.bytes((double) budget)));
   }
 
   private Program complete(List<Step> start, double budget, boolean frugal) {
@@ -117,7 +118,10 @@ public final class Planner {
     for (Product waiting : products.subList(steps.size(), products.size())) {
       for (Term input : waiting.inputs()) {
         int maker = input.id() - count;
-        held += maker >= 0 && maker < steps.size() ? steps.get(maker).result().storage().shardBytes() : 0;
+        held +=
+            maker >= 0 && maker < steps.size()
+                ? steps.get(maker).result().storage().shardBytes()
+                : 0;
       }
     }
     return new Task(problem, product, inputs, count + steps.size(), last, held);

@@ -59,7 +59,8 @@ public record Problem(
   /** A product with no options, within the machine's own budget. */
   public static Problem plain(
       Equation equation, List<Storage> operands, Arithmetic arithmetic, Machine machine) {
-    return new Problem(equation, operands, arithmetic, Output.PLAIN, machine, machine.memoryBytes());
+    return new Problem(
+        equation, operands, arithmetic, Output.PLAIN, machine, machine.memoryBytes());
   }
 
   /** The same problem with another budget. */

@@ -102,8 +102,7 @@ final class StepPricing {
     if (feed.inPanels()) {
       Effort direct = panelEffort(feed);
       Feed spreading = new Feed(input, target, panelAxis, true);
-      boolean isCut = input.distribution().placement(panelAxis).parts() > 1;
-      Effort spread = isCut ? panelEffort(spreading) : direct;
+      Effort spread = Distributions.replicas(target) > 2 ? panelEffort(spreading) : direct;
       boolean spreads = spread.seconds() < direct.seconds();
       feed = spreads ? spreading : feed;
       Effort all = (spreads ? spread : direct).times(rounds.count());
@@ -163,7 +162,11 @@ final class StepPricing {
       Effort reduce =
           Traffic.reduce(partial, sum, reduction.group().parts(), reduction.scatters(), machine);
       double held = partial.shardBytes() + (panelAxis < 0 ? 0 : fedBytes + assembled);
-      stage(Stage.Kind.REDUCE, task.resultId(), reduce.times(panelAxis < 0 ? 1 : rounds.count()), held);
+      stage(
+          Stage.Kind.REDUCE,
+          task.resultId(),
+          reduce.times(panelAxis < 0 ? 1 : rounds.count()),
+          held);
     }
   }
 

@@ -50,7 +50,8 @@ final class StepSearch {
     int ranks = task.problem().machine().ranks();
     for (Mapping mapping : Mappings.candidates(equation, product, anchors(), ranks)) {
       Distribution partial = mapping.distribute(product.output(), shape);
-      for (Reduction reduction : Reduction.candidates(partial, mapping.meshAxes(product.summed()))) {
+      for (Reduction reduction :
+          Reduction.candidates(partial, mapping.meshAxes(product.summed()))) {
         inOneRound.add(price(mapping, reduction, Rounds.ONE));
       }
     }
@@ -143,7 +144,9 @@ final class StepSearch {
         .toArray();
   }
 
-  /** A panel holds whole periods of every cyclic input, and an index for each rank that shares it. */
+  /**
+   * A panel holds whole periods of every cyclic input, and an index for each rank that shares it.
+   */
   private long panelUnit(Step step, int label) {
     BigInteger unit = BigInteger.valueOf(step.mapping().placement(label, 0).parts());
     for (Value input : task.inputs()) {

@@ -32,7 +32,8 @@ public final class Traffic {
       return new Effort(machine.seconds(Cost.CALL, 1), 0, 0, 0);
     }
     double received = Math.min(moved.shardEntries(), elements * from.density());
-    double sent = Math.min(received * imbalance(from), from.shardEntries() * copiesSent(source, to));
+    double sent =
+        Math.min(received * imbalance(from), from.shardEntries() * copiesSent(source, to));
     double seconds =
         machine.seconds(Cost.CALL, 1)
             + (elements == 0 ? 0 : machine.latency(Math.max(1, TransferCost.messages(source, to))))

@@ -67,7 +67,8 @@ public final class Mappings {
         boolean reblock = cut.kind() == Placement.Kind.CYCLIC && value.labels().repeats(label);
         mapping =
             mapping.with(
-                label, reblock ? Placement.blocks(mapping.mesh(), cut.extent(), cut.meshAxes()) : cut);
+                label,
+                reblock ? Placement.blocks(mapping.mesh(), cut.extent(), cut.meshAxes()) : cut);
       }
     }
     return mapping;

@@ -62,7 +62,8 @@ public record Reduction(Distribution partial, Placement group, int scatterAxis) 
       }
     }
     int[] meshAxes =
-        IntStream.concat(Arrays.stream(outer.meshAxes()), Arrays.stream(group.meshAxes())).toArray();
+        IntStream.concat(Arrays.stream(outer.meshAxes()), Arrays.stream(group.meshAxes()))
+            .toArray();
     return partial.with(scatterAxis, Placement.blocks(partial.mesh(), boundaries, meshAxes));
   }
 

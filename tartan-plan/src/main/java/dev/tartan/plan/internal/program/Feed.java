@@ -1,6 +1,8 @@
 package dev.tartan.plan.internal.program;
 
 import dev.tartan.layout.Distribution;
+import dev.tartan.layout.internal.Distributions;
+import dev.tartan.plan.internal.mapping.Reduction;
 import dev.tartan.plan.internal.mapping.Rounds;
 import dev.tartan.plan.internal.mapping.Value;
 import java.util.List;
@@ -24,8 +26,16 @@ public record Feed(Value value, Distribution target, int panelAxis, boolean spre
     Distribution source = value.distribution();
     Distribution start = rounds.panelOf(source, panelAxis, round);
     Distribution end = rounds.evenPanelOf(target, panelAxis, round);
-    return spreads
-        ? List.of(start, rounds.evenPanelOf(source, panelAxis, round), end)
-        : List.of(start, end);
+    return spreads ? List.of(start, withoutCopies(end), end) : List.of(start, end);
+  }
+
+  /** Each shard shared out among the ranks that are to hold a copy of it. */
+  private static Distribution withoutCopies(Distribution copied) {
+    int[] replicaAxes = Distributions.replicaAxes(copied);
+    return Reduction.candidates(copied, replicaAxes).stream()
+        .filter(Reduction::scatters)
+        .findFirst()
+        .map(Reduction::result)
+        .orElse(copied);
   }
 }

@@ -21,7 +21,12 @@ import java.util.function.Function;
  * @param actions what each of the stages does
  */
 record Section(
-    String title, String layout, long rounds, double flops, List<Stage> stages, List<String> actions) {
+    String title,
+    String layout,
+    long rounds,
+    double flops,
+    List<Stage> stages,
+    List<String> actions) {
 
   /** One section for each step, and one for the finish if it does anything. */
   static List<Section> of(Program program) {
@@ -40,7 +45,8 @@ record Section(
     List<Stage> stages = program.finish().stages();
     if (!stages.isEmpty()) {
       String layout = "result as " + brief(program.distribution().toString());
-      sections.add(new Section("finish", layout, 1, 0, stages, actions(stages, Section::finishing)));
+      sections.add(
+          new Section("finish", layout, 1, 0, stages, actions(stages, Section::finishing)));
     }
     return sections;
   }
@@ -83,7 +89,8 @@ record Section(
       case CONTRACT -> kernel(step) + (step.isMasked() ? ", masked" : "");
       case REDUCE ->
           (reduction.scatters()
-                  ? "reduce-scatter " + equation.name(step.result().labels().get(reduction.scatterAxis()))
+                  ? "reduce-scatter "
+                      + equation.name(step.result().labels().get(reduction.scatterAxis()))
                   : "all-reduce")
               + along(step.mapping().mesh(), reduction.group().meshAxes());
       case ADD, SPARSIFY -> finishing(stage);
@@ -122,7 +129,9 @@ record Section(
 
   private static String finishing(Stage stage) {
     if (stage.kind() == Stage.Kind.MOVE) {
-      return stage.subject() == Value.ADDEND ? "redistribute the addend" : "redistribute the product";
+      return stage.subject() == Value.ADDEND
+          ? "redistribute the addend"
+          : "redistribute the product";
     }
     return stage.kind() == Stage.Kind.ADD ? "add the scaled addend" : "store as sparse";
   }

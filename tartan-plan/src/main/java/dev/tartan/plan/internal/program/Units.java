@@ -18,7 +18,8 @@ public final class Units {
 
   /** Such as "137 Gflop". */
   public static String flops(double flops) {
-    return scaled(Math.rint(flops), 1000, " flop", " kflop", " Mflop", " Gflop", " Tflop", " Pflop");
+    return scaled(
+        Math.rint(flops), 1000, " flop", " kflop", " Mflop", " Gflop", " Tflop", " Pflop");
   }
 
   private static String scaled(double amount, int base, String... units) {

@@ -40,7 +40,8 @@ record Network(
       all = all.union(input.labels());
     }
     if (inputs.size() == 2 && inputs.stream().noneMatch(Term::sparse)) {
-      all = all.filter(label -> inputs.stream().allMatch(t -> t.labels().contains(label))).union(all);
+      all =
+          all.filter(label -> inputs.stream().allMatch(t -> t.labels().contains(label))).union(all);
     }
     return all.filter(label -> isNeededOutside(inputs, label));
   }

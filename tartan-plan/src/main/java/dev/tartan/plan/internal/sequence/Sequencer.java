@@ -51,7 +51,8 @@ public final class Sequencer {
       return start.after(start.product(start.live()));
     }
     Equation equation = start.equation();
-    int[][] labels = start.live().stream().map(Term::labels).map(Labels::toArray).toArray(int[][]::new);
+    int[][] labels =
+        start.live().stream().map(Term::labels).map(Labels::toArray).toArray(int[][]::new);
     double[] extents =
         IntStream.range(0, equation.labelCount())
             .mapToDouble(label -> Math.max(1, start.extent(label)))

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Orders products when some terms are sparse, where flop counts mislead and more than two terms
- * can fuse into one kernel.
+ * Orders products when some terms are sparse, where flop counts mislead and more than two terms can
+ * fuse into one kernel.
  *
  * <p>This is a depth-first branch and bound on predicted time that tries the cheapest product
  * first. So it is exhaustive for a few operands, and greedy for many. Its effort is a count and not
@@ -92,7 +92,8 @@ final class SparseOrder {
   /** A sparse term with the dense terms that touch it, or only with those that lie within it. */
   private static void addFusionsAround(Term sparse, List<Term> live, List<List<Term>> groups) {
     Labels labels = sparse.labels();
-    List<Term> touching = live.stream().filter(t -> !t.sparse() && labels.meets(t.labels())).toList();
+    List<Term> touching =
+        live.stream().filter(t -> !t.sparse() && labels.meets(t.labels())).toList();
     List<Term> within = touching.stream().filter(t -> labels.containsAll(t.labels())).toList();
     Stream.of(touching, within)
         .distinct()

@@ -1,0 +1,97 @@
+package dev.tartan.plan.internal;
+
+import dev.tartan.layout.Distribution;
+import dev.tartan.layout.internal.Distributions;
+import dev.tartan.plan.internal.cost.Arithmetic;
+import dev.tartan.plan.internal.cost.Machine;
+import dev.tartan.plan.internal.cost.Storage;
+import dev.tartan.plan.internal.spec.Equation;
+import dev.tartan.plan.internal.spec.Subscripts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * An einsum on operands that are only described, for planning without data.
+ *
+ * @param sizes the extent of each letter
+ * @param entries the entry counts of the sparse operands, by their position from 0
+ */
+public record Scenario(String spec, Map<String, Long> sizes, Map<Integer, Long> entries) {
+  /**
+   * The problem of these operands, each split evenly along its first axis that is long enough to
+   * give every rank a part, or else along its longest.
+   *
+   * @throws IllegalArgumentException if the sizes or entry counts do not fit the spec
+   */
+  public Problem on(Machine machine, Arithmetic arithmetic) {
+    List<long[]> shapes = shapes(Subscripts.parse(spec));
+    for (int operand : entries.keySet()) {
+      if (operand < 0 || operand >= shapes.size()) {
+        throw error("there is no operand " + operand + "; they are 0 to " + (shapes.size() - 1));
+      }
+    }
+    List<Storage> operands = new ArrayList<>();
+    for (long[] shape : shapes) {
+      operands.add(storage(operands.size(), split(shape, machine.ranks()), arithmetic));
+    }
+    return Problem.plain(Equation.of(spec, shapes), operands, arithmetic, machine);
+  }
+
+  private List<long[]> shapes(Subscripts subscripts) {
+    List<long[]> shapes = new ArrayList<>();
+    for (List<Integer> term : subscripts.inputs()) {
+      shapes.add(term.stream().mapToLong(this::size).toArray());
+    }
+    for (String name : sizes.keySet()) {
+      if (name.codePointCount(0, name.length()) != 1
+          || subscripts.inputs().stream().noneMatch(term -> term.contains(name.codePointAt(0)))) {
+        throw error("a size is given for '" + name + "', which is not one of its indices");
+      }
+    }
+    return shapes;
+  }
+
+  private long size(int letter) {
+    if (letter == Subscripts.ELLIPSIS) {
+      throw error("sizes alone do not say what '...' stands for; name those axes with letters");
+    }
+    String name = Character.toString(letter);
+    Long size = sizes.get(name);
+    if (size == null) {
+      throw error("no size is given for index '" + name + "'");
+    }
+    if (size < 0) {
+      throw error("index '" + name + "' has the negative size " + size);
+    }
+    return size;
+  }
+
+  private static Distribution split(long[] shape, int ranks) {
+    int chosen = 0;
+    for (int axis = 1; axis < shape.length && shape[chosen] < ranks; axis++) {
+      chosen = shape[axis] > shape[chosen] ? axis : chosen;
+    }
+    return shape.length == 0
+        ? Distribution.replicated(ranks, shape)
+        : Distribution.split(ranks, chosen, shape);
+  }
+
+  private Storage storage(int operand, Distribution distribution, Arithmetic arithmetic) {
+    Long stored = entries.get(operand);
+    if (stored == null) {
+      return Storage.dense(distribution, arithmetic.elementBytes(), false);
+    }
+    double elements = Distributions.elements(distribution);
+    if (stored < 0 || (double) stored > elements) {
+      throw error(
+          "operand %s has %.0f elements, so it cannot store %s"
+              .formatted(operand, elements, stored));
+    }
+    return Storage.sparse(distribution, arithmetic.elementBytes(), (double) stored);
+  }
+
+  private IllegalArgumentException error(String cause) {
+    return Subscripts.error(spec, cause);
+  }
+}
