@@ -7,7 +7,7 @@ import dev.tartan.plan.internal.program.Program;
  * How an einsum will be computed, and what that should cost.
  *
  * <p>A plan is an immutable value that holds no data, and is the same on every rank. No method is
- * collective. {@link #toString} is a table of its steps and their stages, for people to read. The
+ * collective. {@code toString()} is a table of its steps and their stages, for people to read. The
  * figures are predictions; those that concern sparse tensors rest on estimated densities.
  */
 public sealed interface Plan permits Program {
