@@ -1,0 +1,2 @@
+/** Ranks as threads of one JVM. Unsupported. */
+package dev.tartan.comm.internal.embedded;

@@ -1,0 +1,45 @@
+package dev.tartan.comm.internal.mpi;
+
+@IMPORTS@
+/**
+ * Where this process runs, among the others.
+ *
+ * @param node the lowest rank that shares this one's memory
+ * @param threads this rank's part of the cores it may use
+ * @param oversubscribed whether ranks outnumber their cores anywhere in the job
+ */
+record Placement(int node, int threads, boolean oversubscribed) {
+  /** Collective over {@code world}. */
+  static Placement find(MpiTransport world) {
+    Mpi.COMM_SPLIT_TYPE.call(
+        world.comm(),
+        Mpi.constant(Abi.Constant.COMM_TYPE_SHARED),
+        world.rank(),
+        Mpi.handle(Abi.Handle.INFO_NULL),
+        Mpi.HANDLE.address());
+    long nodeComm = Mpi.resultHandle();
+    Mpi.NUMBER.set(JAVA_INT, 0, world.rank());
+    Mpi.BCAST.call(Mpi.NUMBER.address(), Integer.BYTES, Mpi.BYTE, 0, nodeComm);
+    int node = Mpi.resultInt();
+    Mpi.COMM_FREE.call(Mpi.pointerTo(nodeComm));
+
+    // Ranks that are bound to different cores have different masks, and so do not share.
+    int cores = Runtime.getRuntime().availableProcessors();
+    long place = (long) node << Integer.SIZE | Integer.toUnsignedLong(affinityMask().hashCode());
+    long[] all = world.share(place, cores);
+    Map<Long, Integer> sharers = new HashMap<>();
+    boolean oversubscribed = false;
+    for (int rank = 0; rank < world.size(); rank++) {
+      oversubscribed |= sharers.merge(all[2 * rank], 1, Integer::sum) > all[2 * rank + 1];
+    }
+    return new Placement(node, Math.max(1, cores / sharers.getOrDefault(place, 1)), oversubscribed);
+  }
+
+  private static String affinityMask() {
+    try (Stream<String> status = Files.lines(Path.of("/proc/self/status"))) {
+      return status.filter(line -> line.startsWith("Cpus_allowed:")).findFirst().orElse("");
+    } catch (IOException | UncheckedIOException notLinux) {
+      return "";
+    }
+  }
+}

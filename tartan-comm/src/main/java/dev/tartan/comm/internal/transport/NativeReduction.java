@@ -1,0 +1,15 @@
+package dev.tartan.comm.internal.transport;
+
+@IMPORTS@
+/** A reduction that the transport does itself. Source and target are disjoint, or the same. */
+public interface NativeReduction {
+  void toAll(MemorySegment source, MemorySegment target);
+
+  /** Only the root's target is used. */
+  void toRoot(MemorySegment source, MemorySegment target, int root);
+
+  Pending startToAll(MemorySegment source, MemorySegment target);
+
+  /** Reduces one 8-byte element, given and returned as its bits. */
+  long toAll(long bits);
+}
