@@ -1,6 +1,20 @@
 package dev.tartan.comm.internal.embedded;
 
-@IMPORTS@
+import dev.tartan.comm.RankFailedException;
+import dev.tartan.comm.internal.transport.CallSite;
+import dev.tartan.comm.internal.transport.RankReport;
+import dev.tartan.comm.internal.transport.Transport;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Runs one thread for each rank, and ends them all when one fails or all wait for each other. */
 public final class EmbeddedJob implements Waiting {
   /** What each rank runs. */

@@ -1,6 +1,18 @@
 package dev.tartan.comm.internal.embedded;
 
-@IMPORTS@
+import dev.tartan.comm.internal.transport.Arrival;
+import dev.tartan.comm.internal.transport.CallSite;
+import dev.tartan.comm.internal.transport.Pending;
+import dev.tartan.comm.internal.transport.Transport;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** One thread's end of a {@link Group}. */
 public final class EmbeddedTransport implements Transport {
   /**
@@ -93,6 +105,11 @@ public final class EmbeddedTransport implements Transport {
     }
     Posting send = mailbox.firstSend(Channel.USER, source, tag);
     return send == null ? null : send.arrival();
+  }
+
+  @Override
+  public void idle(BooleanSupplier until) {
+    group.await(rank, until, () -> "any of its requests");
   }
 
   @Override

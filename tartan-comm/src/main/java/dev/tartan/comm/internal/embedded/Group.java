@@ -1,6 +1,12 @@
 package dev.tartan.comm.internal.embedded;
 
-@IMPORTS@
+import dev.tartan.comm.internal.transport.Transport;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
 /** What the threads of one communicator share: a mailbox each, and a place to meet. */
 final class Group {
   private final Waiting waiting;

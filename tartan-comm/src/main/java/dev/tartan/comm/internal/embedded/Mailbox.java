@@ -1,6 +1,11 @@
 package dev.tartan.comm.internal.embedded;
 
-@IMPORTS@
+import dev.tartan.comm.internal.transport.Transport;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
+
 /** The sends and receives of one destination that have not met yet, each in posting order. */
 final class Mailbox {
   private final Deque<Posting> sends = new ArrayDeque<>();

@@ -1,6 +1,14 @@
 package dev.tartan.comm.internal.embedded;
 
-@IMPORTS@
+import static java.util.Objects.requireNonNull;
+
+import dev.tartan.comm.internal.transport.Arrival;
+import dev.tartan.comm.internal.transport.Pending;
+import dev.tartan.comm.internal.transport.Transport;
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A posted send or receive. Once two are paired, whichever rank first asks after its side copies
  * the bytes, straight from one buffer to the other.
@@ -74,6 +82,11 @@ final class Posting implements Pending {
       return true;
     }
     return false;
+  }
+
+  @Override
+  public boolean isMatched() {
+    return delivery != null;
   }
 
   @Override

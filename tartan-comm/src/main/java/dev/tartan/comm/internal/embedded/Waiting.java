@@ -1,6 +1,9 @@
 package dev.tartan.comm.internal.embedded;
 
-@IMPORTS@
+import java.lang.foreign.MemorySegment;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
 /** How a rank waits for another, and is woken by it. Ranks are numbered as in the whole job. */
 interface Waiting {
   /** Returns once the condition holds, or throws because it never will. */

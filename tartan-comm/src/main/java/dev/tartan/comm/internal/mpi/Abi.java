@@ -1,6 +1,11 @@
 package dev.tartan.comm.internal.mpi;
 
-@IMPORTS@
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.SymbolLookup;
+import java.lang.foreign.ValueLayout;
+
 /** The three binary interfaces that MPI libraries have. */
 enum Abi {
   OPEN_MPI("Open MPI"),

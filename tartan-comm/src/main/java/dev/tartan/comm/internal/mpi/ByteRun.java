@@ -1,6 +1,11 @@
 package dev.tartan.comm.internal.mpi;
 
-@IMPORTS@
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
 /**
  * A number of bytes as the int count and datatype that MPI takes. A run too long for an int is one
  * element of a datatype made of chunks, so it is still one message.

@@ -1,6 +1,9 @@
 package dev.tartan.comm.internal.mpi;
 
-@IMPORTS@
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
 /**
  * The program that started this process as one of several ranks.
  *
@@ -50,7 +53,9 @@ public record Launcher(Kind kind, int ranks) {
           new Launcher(hydra || stepRanks <= 0 ? Kind.HYDRA : Kind.SLURM_PMI, (int) pmiRanks));
     }
     // One task needs no MPI, and `srun --pty bash` must not make every later program load it.
-    return stepRanks > 1 ? Optional.of(new Launcher(Kind.SLURM, (int) stepRanks)) : Optional.empty();
+    return stepRanks > 1
+        ? Optional.of(new Launcher(Kind.SLURM, (int) stepRanks))
+        : Optional.empty();
   }
 
   private static long number(Map<String, String> environment, String name) {

@@ -1,6 +1,13 @@
 package dev.tartan.comm.internal.mpi;
 
-@IMPORTS@
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.tartan.comm.internal.transport.Arrival;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+
 /**
  * The functions and constants of the process's MPI library. Only one thread is in MPI at a time, so
  * one block of memory serves for all small results.

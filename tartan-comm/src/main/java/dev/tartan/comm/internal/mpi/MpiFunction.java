@@ -1,6 +1,19 @@
 package dev.tartan.comm.internal.mpi;
 
-@IMPORTS@
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.SymbolLookup;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.util.Arrays;
+import java.util.Collections;
+
 /**
  * A C function that returns an int, called with all its arguments as longs. A record, because the
  * JIT trusts a record's fields: a static final one is called as directly as a bare handle.

@@ -1,6 +1,30 @@
 package dev.tartan.comm.internal.mpi;
 
-@IMPORTS@
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.util.Objects.requireNonNull;
+
+import dev.tartan.array.DType;
+import dev.tartan.array.Monoid;
+import dev.tartan.comm.internal.embedded.EmbeddedTransport;
+import dev.tartan.comm.internal.transport.NativeReduction;
+import dev.tartan.comm.internal.transport.Pending;
+import dev.tartan.comm.internal.transport.Tags;
+import dev.tartan.comm.internal.transport.Transfer;
+import dev.tartan.comm.internal.transport.Transport;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** This process as one rank of an MPI job. MPI starts once, and ends with the process. */
 public final class MpiJob {
   /** What each rank runs. */
@@ -114,7 +138,8 @@ public final class MpiJob {
   private void runBody(boolean wantsChecks, RankBody body) throws Exception {
     String poll = System.getProperty("tartan.mpi.poll");
     boolean wantsPolling = poll == null ? placement.oversubscribed() : Boolean.parseBoolean(poll);
-    long intents = intentsOfAll(RUNS | (wantsChecks ? RUNS_CHECKED : 0) | (wantsPolling ? POLLS : 0));
+    long intents =
+        intentsOfAll(RUNS | (wantsChecks ? RUNS_CHECKED : 0) | (wantsPolling ? POLLS : 0));
     if ((intents & EXITS) != 0) {
       throw new IllegalStateException("another rank exited instead of calling run again");
     }
@@ -135,7 +160,8 @@ public final class MpiJob {
     }
     int[] ranks = IntStream.range(0, control.size()).toArray();
     long comm = MpiTransport.duplicate(control.comm());
-    body.run(new MpiTransport(comm, ranks, placement.node(), progress), checked, placement.threads());
+    body.run(
+        new MpiTransport(comm, ranks, placement.node(), progress), checked, placement.threads());
     heard.add(farewells.start(control, Tags.LEFT));
     heard.forEach(MpiJob::awaitIdly);
   }

@@ -1,6 +1,19 @@
 package dev.tartan.comm.internal.mpi;
 
-@IMPORTS@
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
 /** An MPI library, loaded but not necessarily started. */
 record MpiLibrary(String location, SymbolLookup symbols, Abi abi, String version) {
   static final String PROPERTY = "tartan.mpi.library";

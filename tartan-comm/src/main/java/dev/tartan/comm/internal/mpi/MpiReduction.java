@@ -1,6 +1,18 @@
 package dev.tartan.comm.internal.mpi;
 
-@IMPORTS@
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.tartan.array.DType;
+import dev.tartan.array.Monoid;
+import dev.tartan.array.internal.MonoidOps;
+import dev.tartan.comm.internal.transport.NativeReduction;
+import dev.tartan.comm.internal.transport.Pending;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /** MPI's own reduction, for the cases in which every library gives the monoid's result. */
 record MpiReduction(MpiTransport transport, int count, long type, long operator)
     implements NativeReduction {
@@ -35,7 +47,10 @@ record MpiReduction(MpiTransport transport, int count, long type, long operator)
           case BIT_XOR -> Abi.Handle.BXOR;
           case AND, OR, USER_DOUBLE, USER_LONG -> null;
         };
-    if (type == null || operator == null || count > ByteRun.CHUNK / dtype.bytes()) {
+    if (type == null
+        || operator == null
+        || count == 0
+        || count > ByteRun.CHUNK / dtype.byteSize()) {
       return null;
     }
     return new MpiReduction(transport, (int) (complex ? 2 * count : count), at(type), at(operator));
@@ -56,6 +71,8 @@ record MpiReduction(MpiTransport transport, int count, long type, long operator)
   @Override
   public void toAll(MemorySegment source, MemorySegment target) {
     toAll(sendAddress(source, target), target.address());
+    Reference.reachabilityFence(source);
+    Reference.reachabilityFence(target);
   }
 
   private void toAll(long from, long to) {
@@ -88,6 +105,8 @@ record MpiReduction(MpiTransport transport, int count, long type, long operator)
     } else {
       Mpi.REDUCE.call(from, to, count, type, operator, root, transport.comm());
     }
+    Reference.reachabilityFence(source);
+    Reference.reachabilityFence(target);
   }
 
   private static long sendAddress(MemorySegment source, MemorySegment target) {

@@ -1,11 +1,19 @@
 package dev.tartan.comm.internal.mpi;
 
-@IMPORTS@
+import static java.util.Objects.requireNonNull;
+
+import dev.tartan.comm.internal.transport.Arrival;
+import dev.tartan.comm.internal.transport.Pending;
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
+import org.jspecify.annotations.Nullable;
+
 /** An MPI request. */
 final class MpiRequest implements Pending {
   private final long handle;
   private final Progress progress;
   private final int[] peers;
+  private final MemorySegment bytes;
   private final boolean isReceive;
   private boolean complete;
   private @Nullable Arrival arrival;
@@ -15,7 +23,8 @@ final class MpiRequest implements Pending {
    *
    * @param peers the ranks of the job, any one of which can complete it
    */
-  MpiRequest(Progress progress, int[] peers, boolean isReceive) {
+  MpiRequest(Progress progress, int[] peers, MemorySegment bytes, boolean isReceive) {
+    this.bytes = bytes;
     this.handle = Mpi.resultHandle();
     this.progress = progress;
     this.peers = peers;
@@ -44,6 +53,7 @@ final class MpiRequest implements Pending {
 
   private void finish(MpiFunction function, int code) {
     complete = true;
+    Reference.reachabilityFence(bytes);
     boolean truncated = code != 0 && isReceive && Mpi.isTruncation(code);
     if (!truncated) {
       function.check(code);

@@ -1,6 +1,27 @@
 package dev.tartan.comm.internal.mpi;
 
-@IMPORTS@
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.tartan.array.DType;
+import dev.tartan.array.Monoid;
+import dev.tartan.comm.internal.embedded.EmbeddedTransport;
+import dev.tartan.comm.internal.transport.Arrival;
+import dev.tartan.comm.internal.transport.NativeReduction;
+import dev.tartan.comm.internal.transport.Pending;
+import dev.tartan.comm.internal.transport.Sharing;
+import dev.tartan.comm.internal.transport.Tags;
+import dev.tartan.comm.internal.transport.Transport;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
 /** A group of MPI processes: one MPI communicator for each channel. */
 final class MpiTransport implements Transport {
   private static final int[] NO_PEERS = {};
@@ -42,7 +63,7 @@ final class MpiTransport implements Transport {
 
   /** The request of the non-blocking collective that was just called. */
   Pending startedCollective() {
-    return new MpiRequest(progress, NO_PEERS, false);
+    return new MpiRequest(progress, NO_PEERS, MemorySegment.NULL, false);
   }
 
   @Override
@@ -86,7 +107,7 @@ final class MpiTransport implements Transport {
           tag == ANY ? Mpi.ANY_TAG : tag,
           channel == Channel.USER ? user : library,
           Mpi.HANDLE.address());
-      return new MpiRequest(progress, polls() ? peers(peer) : NO_PEERS, isReceive);
+      return new MpiRequest(progress, polls() ? peers(peer) : NO_PEERS, bytes, isReceive);
     }
   }
 
@@ -150,16 +171,13 @@ final class MpiTransport implements Transport {
 
   @Override
   public long[] share(long first, long second) {
-    shared.setAtIndex(JAVA_LONG, 2L * rank, first);
-    shared.setAtIndex(JAVA_LONG, 2L * rank + 1, second);
     if (polls()) {
       // Direct messages, so that a rank which never comes can be named.
-      MemorySegment[] parts = Transfer.equalParts(shared, size());
-      Transfer.allGather(parts[rank], parts).start(this, Tags.FINGERPRINT).await();
-    } else {
-      Mpi.ALLGATHER.call(
-          Mpi.IN_PLACE, 0, Mpi.BYTE, shared.address(), PAIR_BYTES, Mpi.BYTE, library);
+      return Sharing.start(this, Tags.FINGERPRINT, first, second, shared).await();
     }
+    shared.setAtIndex(JAVA_LONG, 2L * rank, first);
+    shared.setAtIndex(JAVA_LONG, 2L * rank + 1, second);
+    Mpi.ALLGATHER.call(Mpi.IN_PLACE, 0, Mpi.BYTE, shared.address(), PAIR_BYTES, Mpi.BYTE, library);
     return shared.toArray(JAVA_LONG);
   }
 
@@ -180,23 +198,17 @@ final class MpiTransport implements Transport {
 
   @Override
   public void broadcast(MemorySegment data, int root) {
-    if (polls()) {
-      startBroadcast(data, root, Tags.COLLECTIVE).await();
-      return;
-    }
     for (long done = 0; done < data.byteSize(); done += ByteRun.CHUNK) {
       long count = Math.min(ByteRun.CHUNK, data.byteSize() - done);
-      Mpi.BCAST.call(data.address() + done, count, Mpi.BYTE, root, library);
+      if (polls()) {
+        Mpi.IBCAST.call(
+            data.address() + done, count, Mpi.BYTE, root, library, Mpi.HANDLE.address());
+        startedCollective().await();
+      } else {
+        Mpi.BCAST.call(data.address() + done, count, Mpi.BYTE, root, library);
+      }
     }
-  }
-
-  @Override
-  public Pending startBroadcast(MemorySegment data, int root, int tag) {
-    if (data.byteSize() > ByteRun.CHUNK) {
-      return Transport.super.startBroadcast(data, root, tag);
-    }
-    Mpi.IBCAST.call(data.address(), data.byteSize(), Mpi.BYTE, root, library, Mpi.HANDLE.address());
-    return startedCollective();
+    Reference.reachabilityFence(data);
   }
 
   @Override
@@ -212,15 +224,20 @@ final class MpiTransport implements Transport {
         counts.setAtIndex(JAVA_INT, from, (int) parts[from].byteSize());
         offsets.setAtIndex(JAVA_INT, from, (int) (parts[from].address() - whole.address()));
       }
+      // MPI wants all ranks in place, or none.
+      if (mine.address() != parts[rank].address()) {
+        parts[rank].copyFrom(mine);
+      }
       Mpi.ALLGATHERV.call(
-          mine.address() == parts[rank].address() ? Mpi.IN_PLACE : mine.address(),
-          mine.byteSize(),
+          Mpi.IN_PLACE,
+          0,
           Mpi.BYTE,
           whole.address(),
           counts.address(),
           offsets.address(),
           Mpi.BYTE,
           library);
+      Reference.reachabilityFence(whole);
     }
   }
 
@@ -231,6 +248,8 @@ final class MpiTransport implements Transport {
       Transport.super.allToAll(send, receive);
     } else if (each > 0) {
       Mpi.ALLTOALL.call(send.address(), each, Mpi.BYTE, receive.address(), each, Mpi.BYTE, library);
+      Reference.reachabilityFence(send);
+      Reference.reachabilityFence(receive);
     }
   }
 

@@ -1,6 +1,15 @@
 package dev.tartan.comm.internal.mpi;
 
-@IMPORTS@
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+
 /**
  * Where this process runs, among the others.
  *

@@ -1,6 +1,14 @@
 package dev.tartan.comm.internal.mpi;
 
-@IMPORTS@
+import dev.tartan.comm.internal.transport.CallSite;
+import dev.tartan.comm.internal.transport.Pending;
+import dev.tartan.comm.internal.transport.RankReport;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+
 /**
  * How this process waits. MPI's own waits spin, which starves the other ranks when there are more
  * of them than cores; polling yields instead, and lets checked mode notice a rank that left.

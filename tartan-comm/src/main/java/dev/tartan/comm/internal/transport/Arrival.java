@@ -1,6 +1,5 @@
 package dev.tartan.comm.internal.transport;
 
-@IMPORTS@
 /**
  * A message that has come.
  *

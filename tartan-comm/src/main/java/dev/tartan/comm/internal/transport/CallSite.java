@@ -1,6 +1,5 @@
 package dev.tartan.comm.internal.transport;
 
-@IMPORTS@
 /** Finds, in a stack, the place from which the communicator was called. */
 public final class CallSite {
   private CallSite() {}

@@ -1,6 +1,7 @@
 package dev.tartan.comm.internal.transport;
 
-@IMPORTS@
+import java.lang.foreign.MemorySegment;
+
 /** A reduction that the transport does itself. Source and target are disjoint, or the same. */
 public interface NativeReduction {
   void toAll(MemorySegment source, MemorySegment target);

@@ -1,6 +1,12 @@
 package dev.tartan.comm.internal.transport;
 
-@IMPORTS@
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
 /** What each rank was doing, a line for each set of ranks that did the same. */
 public final class RankReport {
   private static final int MOST_RANKS_NAMED = 16;

@@ -1,6 +1,5 @@
 package dev.tartan.comm.internal.transport;
 
-@IMPORTS@
 /** The tags of the library's channel. MPI promises tags up to 32767. */
 public final class Tags {
   public static final int MAX = 32767;

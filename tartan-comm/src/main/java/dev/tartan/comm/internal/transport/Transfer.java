@@ -1,6 +1,11 @@
 package dev.tartan.comm.internal.transport;
 
-@IMPORTS@
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+
 /**
  * One rank's sends and receives in a collective, all posted at once. Parts between the same two
  * ranks pair up in the order in which they were added.
@@ -14,7 +19,7 @@ public final class Transfer {
 
   /** Cuts a segment into {@code count} slices of one size. */
   public static MemorySegment[] equalParts(MemorySegment whole, int count) {
-    long bytes = whole.byteSize() / count;
+    long bytes = whole.byteSize() / Math.max(1, count);
     MemorySegment[] parts = new MemorySegment[count];
     Arrays.setAll(parts, part -> whole.asSlice(part * bytes, bytes));
     return parts;
@@ -91,7 +96,7 @@ public final class Transfer {
     int self = transport.rank();
     List<Pending> posted = new ArrayList<>();
     List<Part> expected = new ArrayList<>();
-    copyOwnParts(self);
+    List<MemorySegment> own = pairOwnParts(self);
     for (Part part : receives) {
       if (travels(part, self)) {
         posted.add(transport.receive(Transport.Channel.LIBRARY, part.bytes, part.peer, tag));
@@ -109,6 +114,10 @@ public final class Transfer {
         posted.add(transport.send(Transport.Channel.LIBRARY, part.bytes, part.peer, tag));
       }
     }
+    // Last, so that the other ranks need not wait for it.
+    for (int i = 0; i < own.size(); i += 2) {
+      own.get(i + 1).copyFrom(own.get(i));
+    }
     return new Posted(posted, expected);
   }
 
@@ -116,7 +125,9 @@ public final class Transfer {
     return part.peer != self && (keepsEmptyParts || part.bytes.byteSize() > 0);
   }
 
-  private void copyOwnParts(int self) {
+  /** The source and then the target of each copy that this rank owes itself. */
+  private List<MemorySegment> pairOwnParts(int self) {
+    List<MemorySegment> pairs = new ArrayList<>();
     int next = 0;
     for (Part sent : sends) {
       if (sent.peer == self) {
@@ -126,10 +137,11 @@ public final class Transfer {
         Part received = receives.get(next++);
         requireSize(received, sent.bytes.byteSize());
         if (received.bytes.address() != sent.bytes.address()) {
-          received.bytes.copyFrom(sent.bytes);
+          Collections.addAll(pairs, sent.bytes, received.bytes);
         }
       }
     }
+    return pairs;
   }
 
   private static void requireSize(Part expected, long bytes) {
@@ -155,6 +167,11 @@ public final class Transfer {
         await();
       }
       return complete;
+    }
+
+    @Override
+    public boolean isMatched() {
+      return posted.stream().allMatch(Pending::isMatched);
     }
 
     @Override

@@ -1,6 +1,12 @@
 package dev.tartan.comm.internal.transport;
 
-@IMPORTS@
+import dev.tartan.array.DType;
+import dev.tartan.array.Monoid;
+import java.lang.foreign.MemorySegment;
+import java.util.SortedMap;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One rank's end of a group that moves bytes. Every segment is off-heap and already checked.
  *
@@ -34,7 +40,9 @@ public interface Transport {
   /** Tells each partner a number, and returns what this rank was told, by sender. */
   SortedMap<Integer, Long> tellPartners(SortedMap<Integer, Long> numbers);
 
-  /** Collective: the group of {@code members}, which are ranks of this one and include the caller. */
+  /**
+   * Collective: the group of {@code members}, which are ranks of this one and include the caller.
+   */
   Transport subgroup(int[] members);
 
   /** Gives back what the group holds. */
@@ -42,6 +50,11 @@ public interface Transport {
 
   /** Every rank's two numbers, in rank order. */
   long[] share(long first, long second);
+
+  /** Lets other ranks run. It may return before the condition holds. */
+  default void idle(BooleanSupplier until) {
+    Thread.yield();
+  }
 
   default void barrier() {
     share(0, 0);
@@ -51,7 +64,9 @@ public interface Transport {
     Transfer.broadcast(this, data, root).run(this);
   }
 
-  /** Fills {@code parts[r]}, a slice of {@code whole}, with rank r's; mine may lie there already. */
+  /**
+   * Fills {@code parts[r]}, a slice of {@code whole}, with rank r's; mine may lie there already.
+   */
   default void allGather(MemorySegment mine, MemorySegment whole, MemorySegment[] parts) {
     Transfer.allGather(mine, parts).run(this);
   }
@@ -65,10 +80,6 @@ public interface Transport {
   default Pending startBarrier(int tag) {
     MemorySegment[] nothing = Transfer.equalParts(MemorySegment.NULL, size());
     return Transfer.allToAll(nothing, nothing).keepingEmptyParts().start(this, tag);
-  }
-
-  default Pending startBroadcast(MemorySegment data, int root, int tag) {
-    return Transfer.broadcast(this, data, root).start(this, tag);
   }
 
   /** The transport's own way to do this reduction, if it has one that gives the monoid's result. */

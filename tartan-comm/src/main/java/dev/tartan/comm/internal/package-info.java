@@ -1,0 +1,2 @@
+/** The communicator's operations, written once over any transport. Unsupported. */
+package dev.tartan.comm.internal;
