@@ -1,0 +1,6 @@
+package dev.tartan;
+
+import dev.tartan.internal.create.Factory;
+
+/** Makes tensors. */
+public sealed interface TensorFactory permits World, Factory {}

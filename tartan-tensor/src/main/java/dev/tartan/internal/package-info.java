@@ -1,0 +1,2 @@
+/** Unsupported: what stands behind the public interfaces. */
+package dev.tartan.internal;
