@@ -1,0 +1,2 @@
+/** The {@code tartan} command and its subcommands. */
+package dev.tartan.cli;

@@ -1,0 +1,13 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The {@code tartan} command. It exports nothing. */
+@NullMarked
+module dev.tartan.cli {
+  requires dev.tartan;
+  requires dev.tartan.io;
+  requires info.picocli;
+  requires me.tongfei.progressbar;
+
+  opens dev.tartan.cli to
+      info.picocli;
+}
