@@ -11,6 +11,7 @@
   <description>NumPy and einsum for the JVM, on dense and sparse tensors spread over ranks.</description>
 
   <modules>
+    <module>tartan-bom</module>
     <module>tartan-testkit</module>
     <module>tartan-codegen</module>
     <module>tartan-array</module>
@@ -92,6 +93,41 @@
   </build>
 
   <profiles>
+    <!-- Adds sources, Javadoc and the archive; see docs/install.md. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- ./check turns this on. -->
     <profile>
       <id>lint</id>

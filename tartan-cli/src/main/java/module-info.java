@@ -6,6 +6,7 @@ module dev.tartan.cli {
   requires dev.tartan;
   requires dev.tartan.io;
   requires info.picocli;
+  requires jdk.jshell;
   requires me.tongfei.progressbar;
 
   opens dev.tartan.cli to

@@ -4,8 +4,8 @@ import dev.tartan.array.NdArray;
 import dev.tartan.internal.TensorScope;
 
 /**
- * Frees, at a known point, every tensor and array that its thread made while it was open. Without
- * a scope they are freed some time after they are dropped. Using a freed tensor throws {@link
+ * Frees, at a known point, every tensor and array that its thread made while it was open. Without a
+ * scope they are freed some time after they are dropped. Using a freed tensor throws {@link
  * IllegalStateException}. Scopes nest, and nothing here communicates.
  *
  * {@snippet :

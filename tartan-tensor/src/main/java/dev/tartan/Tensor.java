@@ -124,7 +124,10 @@ public sealed interface Tensor permits DenseTensor, SparseTensor {
     return Arithmetic.MUL.apply(this, value);
   }
 
-  /** Returns {@code this / other}, elementwise. Integers divide to floats. Collective: the smaller operand may move. */
+  /**
+   * Returns {@code this / other}, elementwise. Integers divide to floats. Collective: the smaller
+   * operand may move.
+   */
   default Tensor div(Tensor other) {
     return Arithmetic.DIV.apply(this, other);
   }

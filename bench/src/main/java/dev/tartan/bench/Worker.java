@@ -19,7 +19,8 @@ final class Worker {
                   .asSubclass(Suite.class)
                   .getDeclaredConstructor()
                   .newInstance();
-          try (BufferedReader cases = Files.newBufferedReader(Path.of(args[1], "" + world.rank()))) {
+          try (BufferedReader cases =
+              Files.newBufferedReader(Path.of(args[1], "" + world.rank()))) {
             world.comm().barrier();
             world.println("ready");
             for (String name = cases.readLine(); name != null; name = cases.readLine()) {

@@ -1,6 +1,7 @@
 package dev.tartan.cli;
 
 import java.util.List;
+import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -12,9 +13,13 @@ import picocli.CommandLine.ScopeType;
     description = "NumPy and einsum for the JVM, on tensors spread over ranks.",
     synopsisSubcommandLabel = "COMMAND")
 public final class Main {
-  private static final List<Class<?>> COMMANDS = List.of(RunCommand.class);
+  private static final List<Class<?>> COMMANDS = List.of(RunCommand.class, ShellCommand.class);
 
-  @Option(names = {"-h", "--help"}, usageHelp = true, scope = ScopeType.INHERIT, description = "Shows this help.")
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Shows this help.")
   boolean help;
 
   private Main() {}
@@ -26,9 +31,14 @@ public final class Main {
     // Reading a command's options by reflection takes time, so only the named one is read.
     List<Class<?>> named =
         COMMANDS.stream()
-            .filter(command -> args.length > 0 && command.getAnnotation(Command.class).name().equals(args[0]))
+            .filter(
+                command ->
+                    args.length > 0 && command.getAnnotation(Command.class).name().equals(args[0]))
             .toList();
     (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
+    if (named.isEmpty()) {
+      line.addSubcommand(AutoComplete.GenerateCompletion.class);
+    }
     line.setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExecutionExceptionHandler((failure, _, _) -> Failures.report(failure));

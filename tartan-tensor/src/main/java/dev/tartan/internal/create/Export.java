@@ -2,13 +2,17 @@ package dev.tartan.internal.create;
 
 import dev.tartan.Tensor;
 import dev.tartan.array.DType;
-import dev.tartan.array.NdArray;
-import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Strided;
-import dev.tartan.layout.Distribution;
-import dev.tartan.internal.DenseTensor;
 
-@SuppressWarnings("DoNotCallSuggester") public final class Export { private Export() {}
-public static Strided scalar(Tensor tensor) { throw new UnsupportedOperationException("PLACEHOLDER"); }
-public static Object toArray(Tensor tensor, DType dtype) { throw new UnsupportedOperationException("PLACEHOLDER"); }
+@SuppressWarnings("DoNotCallSuggester")
+public final class Export {
+  private Export() {}
+
+  public static Strided scalar(Tensor tensor) {
+    throw new UnsupportedOperationException("PLACEHOLDER");
+  }
+
+  public static Object toArray(Tensor tensor, DType dtype) {
+    throw new UnsupportedOperationException("PLACEHOLDER");
+  }
 }

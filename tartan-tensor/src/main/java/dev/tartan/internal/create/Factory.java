@@ -5,7 +5,8 @@ import dev.tartan.internal.RankWorld;
 import dev.tartan.layout.Distribution;
 
 /** Makes tensors in a chosen distribution. */
-@SuppressWarnings("DoNotCallSuggester") public final class Factory implements TensorFactory {
+@SuppressWarnings("DoNotCallSuggester")
+public final class Factory implements TensorFactory {
   private Factory() {}
 
   public static Factory split(RankWorld world, int axis) {

@@ -2,15 +2,27 @@ package dev.tartan.internal.elementwise;
 
 import dev.tartan.Tensor;
 import dev.tartan.array.DType;
-import dev.tartan.array.NdArray;
-import dev.tartan.array.internal.MemoryScope;
-import dev.tartan.array.internal.Strided;
-import dev.tartan.layout.Distribution;
-import dev.tartan.internal.DenseTensor;
 
-@SuppressWarnings("DoNotCallSuggester") public enum Arithmetic { ADD, SUB, MUL, DIV;
-public Tensor apply(Tensor a, Tensor b) { throw new UnsupportedOperationException("PLACEHOLDER"); }
-public Tensor apply(Tensor a, double b) { throw new UnsupportedOperationException("PLACEHOLDER"); }
-public Tensor apply(Tensor a, long b) { throw new UnsupportedOperationException("PLACEHOLDER"); }
-public static Tensor cast(Tensor tensor, DType dtype) { throw new UnsupportedOperationException("PLACEHOLDER"); }
+@SuppressWarnings("DoNotCallSuggester")
+public enum Arithmetic {
+  ADD,
+  SUB,
+  MUL,
+  DIV;
+
+  public Tensor apply(Tensor a, Tensor b) {
+    throw new UnsupportedOperationException("PLACEHOLDER");
+  }
+
+  public Tensor apply(Tensor a, double b) {
+    throw new UnsupportedOperationException("PLACEHOLDER");
+  }
+
+  public Tensor apply(Tensor a, long b) {
+    throw new UnsupportedOperationException("PLACEHOLDER");
+  }
+
+  public static Tensor cast(Tensor tensor, DType dtype) {
+    throw new UnsupportedOperationException("PLACEHOLDER");
+  }
 }
