@@ -4,7 +4,6 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.tartan.cli {
   requires dev.tartan;
-  requires dev.tartan.io;
   requires info.picocli;
   requires jdk.jshell;
   requires me.tongfei.progressbar;
