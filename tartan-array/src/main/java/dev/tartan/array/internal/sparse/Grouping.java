@@ -56,6 +56,11 @@ public record Grouping(Pattern keys, @Nullable Indices order, @Nullable Indices 
     return bounds != null ? bounds : Indices.compute(keys.count() + 1, keys.count(), i -> i);
   }
 
+  /** The entry that has a position among the arranged ones. */
+  public long entry(long position) {
+    return order == null ? position : order.get(position);
+  }
+
   /** One value for each entry, rearranged group after group. */
   public Strided arrange(Strided values) {
     return order == null ? values : Values.take(values, order);
@@ -70,7 +75,7 @@ public record Grouping(Pattern keys, @Nullable Indices order, @Nullable Indices 
             (from, to) -> {
               for (long group = from; group < to; group++) {
                 for (long i = starts.get(group), end = starts.get(group + 1); i < end; i++) {
-                  groups.set(order == null ? i : order.get(i), group);
+                  groups.set(entry(i), group);
                 }
               }
             });

@@ -1,6 +1,7 @@
 package dev.tartan.array.internal.sparse;
 
 import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.reduce.ReproducibleSum;
 
 /** Combines the values of each row of entries. */
 final class RowSums {
@@ -11,7 +12,7 @@ final class RowSums {
     long rows = starts.size() - 1;
     Chunks pieces = Chunks.even(values.size());
     // A single long row is cut into pieces, so that all threads have work.
-    if (rows == 1 && pieces.count() > 1) {
+    if (rows == 1 && pieces.count() > 1 && !ReproducibleSum.isEnabled()) {
       Strided partial = sum(algebra, pieces.bounds(), values);
       return sum(algebra, Indices.compute(2, pieces.count(), i -> i * pieces.count()), partial);
     }

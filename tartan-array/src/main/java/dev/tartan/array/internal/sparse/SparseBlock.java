@@ -82,6 +82,11 @@ public final class SparseBlock {
     return buffers;
   }
 
+  /** Whether a scope has freed any of its arrays. */
+  public boolean isReleased() {
+    return values.buffer().isReleased() || tuples().isReleased();
+  }
+
   /** The bytes of the coordinates and values. */
   public long bytes() {
     return buffers().stream().mapToLong(Strided::byteSize).sum();
@@ -156,11 +161,17 @@ public final class SparseBlock {
 
   /** A new dense array with these entries, and {@code fill} everywhere else. */
   public Strided toDense(Scalar fill) {
-    Strided dense = fill.astype(dtype()).toArray(shape());
+    Strided dense = Strided.empty(dtype(), shape());
+    writeTo(dense, fill);
+    return dense;
+  }
+
+  /** As {@link #toDense}, into a contiguous array of this block's shape and type. */
+  public void writeTo(Strided dense, Scalar fill) {
     try (MemoryScope _ = MemoryScope.open()) {
+      dense.copyFrom(fill.toArray());
       Values.put(dense, tuples().linear(), values());
     }
-    return dense;
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.tartan.array.internal.sparse;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongUnaryOperator;
 
 /** The coordinates of some entries, axis by axis, in any order and possibly repeated. */
 public final class Tuples {
@@ -81,6 +82,20 @@ public final class Tuples {
     return new Tuples(newShape, List.of(newAxes), count);
   }
 
+  /** The same tuples with the coordinates on one axis mapped into a new extent. */
+  public Tuples mapAxis(int axis, long extent, LongUnaryOperator move) {
+    Indices old = axis(axis);
+    return withAxis(
+        axis, extent, Indices.compute(count, extent, i -> move.applyAsLong(old.get(i))));
+  }
+
+  /** The same tuples with each axis in the type that its extent calls for. */
+  public Tuples narrowed() {
+    Indices[] narrow = new Indices[axes.length];
+    Arrays.setAll(narrow, a -> Indices.of(axis(a).array().as(Indices.typeFor(shape[a]))));
+    return new Tuples(shape, List.of(narrow), count);
+  }
+
   /** The number of tuples that the shape has room for, or {@code Long.MAX_VALUE} if more. */
   public long capacity() {
     return AxisLists.product(shape);
@@ -121,6 +136,10 @@ public final class Tuples {
           Indices.compute(positions.size(), extent, i -> positions.get(i) / stride % extent);
     }
     return new Tuples(shape, List.of(axes), positions.size());
+  }
+
+  boolean isReleased() {
+    return Arrays.stream(axes).anyMatch(axis -> axis.array().buffer().isReleased());
   }
 
   /** Throws if a scope has released the coordinates. */

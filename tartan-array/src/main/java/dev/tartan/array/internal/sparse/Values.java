@@ -3,7 +3,8 @@ package dev.tartan.array.internal.sparse;
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.Raw;
 import dev.tartan.array.internal.Strided;
-import dev.tartan.array.internal.Strides;
+import dev.tartan.array.internal.elementwise.Op;
+import dev.tartan.array.internal.elementwise.Ufunc;
 import dev.tartan.array.internal.index.Masks;
 import java.util.List;
 
@@ -62,10 +63,14 @@ public final class Values {
     return taken;
   }
 
-  /** The elements of a view of any strides at coordinates within its shape. */
+  /** The elements of a view of any strides at coordinates of a shape that it broadcasts to. */
   public static Strided at(Strided array, Tuples coordinates) {
     List<Indices> axes = coordinates.axes();
-    Strides layout = array.layout();
+    long[] strides = new long[axes.size()];
+    for (int back = 1; back <= array.ndim(); back++) {
+      int axis = array.ndim() - back;
+      strides[strides.length - back] = array.extent(axis) == 1 ? 0 : array.stride(axis);
+    }
     Indices offsets =
         Indices.compute(
             coordinates.count(),
@@ -73,7 +78,7 @@ public final class Values {
             i -> {
               long offset = 0;
               for (int axis = 0; axis < axes.size(); axis++) {
-                offset += axes.get(axis).get(i) * layout.stride(axis);
+                offset += axes.get(axis).get(i) * strides[axis];
               }
               return offset;
             });
@@ -129,6 +134,14 @@ public final class Values {
         },
         elements);
     return positionsOfNonZeros(unlike);
+  }
+
+  /** As {@link #positionsUnlike}, but zeros of either sign are equal. */
+  public static Indices positionsUnequal(Strided elements, Scalar fill) {
+    return positionsOfNonZeros(
+        fill.isNaN()
+            ? Ufunc.apply(Op.EQUAL, elements, elements)
+            : Ufunc.apply(Op.NOT_EQUAL, elements, fill.toArray()));
   }
 
   private static void move(long from, long to, int bytes) {

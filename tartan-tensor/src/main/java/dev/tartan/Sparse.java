@@ -1,0 +1,180 @@
+package dev.tartan;
+
+import dev.tartan.array.DType;
+import dev.tartan.array.Duplicates;
+import dev.tartan.array.NdArray;
+import dev.tartan.array.internal.Axes;
+import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.elementwise.Ufunc;
+import dev.tartan.array.internal.elementwise.UserFunctions;
+import dev.tartan.array.internal.sparse.Scalar;
+import dev.tartan.array.internal.sparse.SparseBlock;
+import dev.tartan.array.internal.sparse.Values;
+import dev.tartan.internal.DenseTensor;
+import dev.tartan.internal.RankWorld;
+import dev.tartan.internal.SparseTensor;
+import dev.tartan.internal.sparse.Fills;
+import dev.tartan.internal.sparse.SparseBalance;
+import dev.tartan.internal.sparse.SparseShapes;
+import dev.tartan.internal.sparse.UserEntries;
+import dev.tartan.layout.Distribution;
+import java.util.Arrays;
+import java.util.function.DoubleUnaryOperator;
+
+/**
+ * Builds sparse tensors, and works on their structure: which entries are stored, and where.
+ *
+ * <p>For everything else a sparse tensor is a {@link Tensor} like any other. Its memory follows its
+ * entries, so the product of its extents may pass 2^63. Stored zeros stay stored until {@link
+ * #prune}. The methods that take a sparse tensor refuse a dense one.
+ */
+public final class Sparse {
+  private Sparse() {}
+
+  /**
+   * Returns the FLOAT64 tensor of all ranks' entries, with duplicates summed. Collective; it
+   * copies. See {@link #fromCoordinates(World, long[], NdArray[], NdArray, Duplicates)}.
+   *
+   * @param coordinates one array for each axis, each as long as {@code values}
+   */
+  public static Tensor fromCoordinates(
+      World world, long[] shape, long[][] coordinates, double[] values) {
+    return fromCoordinates(world, shape, coordinates, values, Duplicates.SUM);
+  }
+
+  /** As {@link #fromCoordinates(World, long[], long[][], double[])}, with a rule. Collective. */
+  public static Tensor fromCoordinates(
+      World world, long[] shape, long[][] coordinates, double[] values, Duplicates rule) {
+    NdArray[] axes = Arrays.stream(coordinates).map(NdArray::of).toArray(NdArray[]::new);
+    return fromCoordinates(world, shape, axes, NdArray.of(values), rule);
+  }
+
+  /**
+   * Returns the tensor of all ranks' entries, with fill 0, cut so that the ranks hold about equal
+   * numbers of them. Each rank gives any entries, or none, in any order; one that all ranks give is
+   * a duplicate. Collective; it copies.
+   *
+   * @param shape the same on every rank
+   * @param coordinates one 1-d integer array for each axis, counting from 0 in the whole tensor
+   * @param values 1-d, and of the same type on every rank
+   * @throws IndexOutOfBoundsException on all ranks, if a coordinate on any is out of range
+   */
+  public static Tensor fromCoordinates(
+      World world, long[] shape, NdArray[] coordinates, NdArray values, Duplicates rule) {
+    return new UserEntries(shape, coordinates, values).build(RankWorld.of(world), rule, null);
+  }
+
+  /**
+   * As {@link #fromCoordinates(World, long[], NdArray[], NdArray, Duplicates)}, in a chosen
+   * distribution. Entries are sent to the ranks that hold them. Collective; it copies.
+   */
+  public static Tensor fromCoordinates(
+      World world,
+      Distribution distribution,
+      NdArray[] coordinates,
+      NdArray values,
+      Duplicates rule) {
+    return new UserEntries(distribution.shape(), coordinates, values)
+        .build(RankWorld.of(world), rule, distribution);
+  }
+
+  /** Returns a tensor with no entries and fill 0. Collective. */
+  public static Tensor zeros(World world, DType dtype, long... shape) {
+    NdArray[] none = new NdArray[shape.length];
+    Arrays.fill(none, NdArray.zeros(DType.INT64, 0));
+    return fromCoordinates(world, shape, none, NdArray.zeros(dtype, 0), Duplicates.SUM);
+  }
+
+  /**
+   * Returns a sparse copy of a dense tensor that stores every element but those that are {@code
+   * fill}. NaN matches NaN, and -0.0 does not match 0.0. Collective.
+   */
+  public static Tensor fromDense(Tensor dense, double fill) {
+    return SparseTensor.fromDense(
+        DenseTensor.require(dense, "fromDense"), Fills.of(dense.dtype(), fill));
+  }
+
+  /**
+   * Returns the square matrix, with fill 0, whose diagonal is a dense or zero-filled sparse vector.
+   * Collective; it copies.
+   */
+  public static Tensor diagonalMatrix(Tensor vector) {
+    if (vector.ndim() != 1) {
+      throw new IllegalArgumentException(
+          "diagonalMatrix needs a vector, but got shape " + Axes.format(vector.shape()));
+    }
+    return SparseTensor.scoped(
+        () -> SparseShapes.diagonalMatrix((SparseTensor) vector.toSparse(), 0));
+  }
+
+  /** Returns the number of stored entries in the whole tensor. Not collective. */
+  public static long nnz(Tensor sparse) {
+    return SparseTensor.require(sparse, "nnz").nnz();
+  }
+
+  /**
+   * Returns a copy, as INT64, of the coordinates of this rank's entries on one axis of the whole
+   * tensor. The entries are in row-major order. Not collective.
+   */
+  public static NdArray localCoordinates(Tensor sparse, int axis) {
+    SparseTensor tensor = SparseTensor.require(sparse, "localCoordinates");
+    Strided all = tensor.globalTuples().axis(Axes.normalize(axis, tensor.ndim())).array();
+    return all.astype(DType.INT64);
+  }
+
+  /** Returns a read-only view of the values of this rank's entries. Not collective. */
+  public static NdArray localValues(Tensor sparse) {
+    return SparseTensor.require(sparse, "localValues").block().values().asReadOnly();
+  }
+
+  /**
+   * Returns the BOOL tensor that is true where an entry is stored, even a zero, and has fill false.
+   * It shares the coordinates. Not collective.
+   */
+  public static Tensor pattern(Tensor sparse) {
+    SparseTensor tensor = SparseTensor.require(sparse, "pattern");
+    Strided ones = Scalar.of(DType.BOOL, 1).toArray(tensor.block().entries());
+    return tensor.withValues(ones, Scalar.zero(DType.BOOL));
+  }
+
+  /**
+   * Returns the tensor with a function applied to its stored entries, and the same fill. The result
+   * is FLOAT64, and shares the coordinates. Collective.
+   *
+   * @param function safe to call from several threads
+   */
+  public static Tensor mapStored(Tensor sparse, DoubleUnaryOperator function) {
+    SparseTensor tensor = SparseTensor.require(sparse, "mapStored");
+    Strided values =
+        tensor
+            .world()
+            .comm()
+            .agree(() -> Ufunc.evaluate(UserFunctions.map(function, tensor.block().values())));
+    return tensor.withValues(values, tensor.fillValue().astype(values.dtype()));
+  }
+
+  /** Returns the tensor without the stored entries that equal its fill. Collective; it copies. */
+  public static Tensor prune(Tensor sparse) {
+    SparseTensor tensor = SparseTensor.require(sparse, "prune");
+    SparseBlock block = tensor.block();
+    return SparseTensor.compute(
+        tensor.world(),
+        tensor.distribution(),
+        tensor.fillValue(),
+        () -> block.take(Values.positionsUnequal(block.values(), tensor.fillValue())));
+  }
+
+  /**
+   * Returns the tensor cut so that the ranks hold about equal numbers of entries, along the first
+   * axis that allows it. Collective; entries move.
+   */
+  public static Tensor balance(Tensor sparse) {
+    return sparse.redistribute(SparseBalance.best(SparseTensor.require(sparse, "balance")));
+  }
+
+  /** As {@link #balance(Tensor)}, along a chosen axis. Collective; entries move. */
+  public static Tensor balance(Tensor sparse, int axis) {
+    SparseTensor tensor = SparseTensor.require(sparse, "balance");
+    return tensor.redistribute(SparseBalance.along(tensor, Axes.normalize(axis, tensor.ndim())));
+  }
+}

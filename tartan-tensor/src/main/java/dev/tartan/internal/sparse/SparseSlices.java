@@ -1,0 +1,88 @@
+package dev.tartan.internal.sparse;
+
+import dev.tartan.array.NdArray;
+import dev.tartan.array.internal.MemoryScope;
+import dev.tartan.array.internal.Slice;
+import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.sparse.AxisLists;
+import dev.tartan.array.internal.sparse.EntryList;
+import dev.tartan.array.internal.sparse.Indices;
+import dev.tartan.comm.Communicator;
+import dev.tartan.internal.SparseTensor;
+import java.util.Arrays;
+
+/** Parts of sparse tensors. Indices are in range and not negative. All of it is collective. */
+public final class SparseSlices {
+  private SparseSlices() {}
+
+  /** The elements that one slice for each axis selects. */
+  public static SparseTensor slice(SparseTensor tensor, Slice[] slices) {
+    int[] survivors = new int[slices.length];
+    Arrays.setAll(survivors, a -> slices[a].equals(new Slice(0, 1, tensor.extent(a))) ? a : -1);
+    if (AxisLists.isLeading(survivors)) {
+      return tensor;
+    }
+    return SparseAssembly.rearrange(
+        tensor,
+        Arrays.stream(slices).mapToLong(Slice::count).toArray(),
+        survivors,
+        entries -> {
+          EntryList inside = entries;
+          for (int axis = 0; axis < slices.length; axis++) {
+            inside = survivors[axis] < 0 ? slice(inside, axis, slices[axis]) : inside;
+          }
+          return inside;
+        });
+  }
+
+  private static EntryList slice(EntryList entries, int axis, Slice slice) {
+    long start = slice.start();
+    long step = slice.step();
+    long count = slice.count();
+    if (step == 1) {
+      return entries
+          .where(axis, index -> index >= start && index - start < count)
+          .mapAxis(axis, count, index -> index - start);
+    }
+    return entries
+        .where(
+            axis,
+            index -> {
+              long steps = (index - start) / step;
+              return steps >= 0 && steps < count && start + steps * step == index;
+            })
+        .mapAxis(axis, count, index -> (index - start) / step);
+  }
+
+  /** The tensor whose slice i along an axis is this one's slice {@code indices[i]}. */
+  public static SparseTensor take(SparseTensor tensor, int axis, long[] indices) {
+    long[] shape = tensor.shape();
+    shape[axis] = indices.length;
+    int[] survivors = AxisLists.range(0, shape.length);
+    survivors[axis] = -1;
+    return SparseAssembly.rearrange(
+        tensor, shape, survivors, entries -> entries.pick(axis, list(indices)));
+  }
+
+  /** A dense array, on every rank, of the elements at all combinations of a few indices. */
+  public static Strided gather(SparseTensor tensor, long[][] indicesPerAxis) {
+    try (MemoryScope scope = MemoryScope.open()) {
+      Communicator comm = tensor.world().comm();
+      EntryList own =
+          comm.agree(
+              () -> {
+                EntryList picked = SparseAssembly.primaryEntries(tensor);
+                for (int axis = 0; axis < indicesPerAxis.length; axis++) {
+                  picked = picked.pick(axis, list(indicesPerAxis[axis]));
+                }
+                return picked;
+              });
+      EntryList all = SparseCollectives.allGather(comm, own);
+      return scope.keep(all.toBlock().toDense(tensor.fillValue()));
+    }
+  }
+
+  private static Indices list(long[] indices) {
+    return Indices.of(Strided.of(NdArray.of(indices)));
+  }
+}
