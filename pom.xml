@@ -20,6 +20,7 @@
     <module>tartan-plan</module>
     <module>tartan-tensor</module>
     <module>tartan-io</module>
+    <module>tartan-cuda</module>
     <module>tartan-cli</module>
     <module>bench</module>
     <module>examples</module>

@@ -10,5 +10,6 @@ module dev.tartan.layout {
       dev.tartan,
       dev.tartan.plan,
       dev.tartan.io,
+      dev.tartan.cuda,
       dev.tartan.cli;
 }
