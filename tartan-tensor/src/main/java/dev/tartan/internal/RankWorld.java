@@ -116,9 +116,12 @@ public final class RankWorld implements World {
    * on some rank, all ranks throw.
    */
   public Strided newShard(DType dtype, Distribution distribution) {
-    long[] shape = distribution.localShape(rank());
-    if (size() == 1
-        || Distributions.largestShard(distribution) * dtype.byteSize() < AGREED_ALLOCATION_BYTES) {
+    return allocate(Distributions.largestShard(distribution), dtype, distribution.localShape(rank()));
+  }
+
+  /** As {@link #newShard}, for any array. All ranks give the same estimate of the largest size. */
+  public Strided allocate(double largestSize, DType dtype, long... shape) {
+    if (size() == 1 || largestSize * dtype.byteSize() < AGREED_ALLOCATION_BYTES) {
       return Strided.empty(dtype, shape);
     }
     return comm.agree(() -> Strided.empty(dtype, shape));

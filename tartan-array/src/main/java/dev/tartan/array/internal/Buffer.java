@@ -129,7 +129,8 @@ public final class Buffer {
     }
   }
 
-  private void requireLive() {
+  /** Throws if the memory was released. */
+  public void requireLive() {
     if (isReleased()) {
       throw useAfterRelease();
     }

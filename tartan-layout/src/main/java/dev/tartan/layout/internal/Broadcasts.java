@@ -14,7 +14,7 @@ public final class Broadcasts {
       Comparator.comparingDouble(Candidate::cost)
           .thenComparing(Candidate::stretched)
           .thenComparingInt(candidate -> Distributions.replicas(candidate.result))
-          .thenComparingInt(candidate -> firstCutAxis(candidate.result))
+          .thenComparingInt(candidate -> Distributions.firstCutAxis(candidate.result))
           .thenComparingDouble(candidate -> Distributions.largestShard(candidate.result));
 
   private record Candidate(Distribution result, double cost, boolean stretched) {}
@@ -105,13 +105,5 @@ public final class Broadcasts {
 
   private static boolean isPlain(Distribution operand) {
     return operand.splitAxis().isPresent() && Distributions.replicas(operand) == 1;
-  }
-
-  private static int firstCutAxis(Distribution d) {
-    int axis = 0;
-    while (d.placement(axis).isWhole()) {
-      axis++;
-    }
-    return axis;
   }
 }

@@ -102,6 +102,11 @@ public final class Distributions {
     return complement(d.mesh().ndim(), meshAxesOf(d, IntStream.range(0, d.ndim()).toArray()));
   }
 
+  /** The first axis that is not whole, or -1. */
+  public static int firstCutAxis(Distribution d) {
+    return IntStream.range(0, d.ndim()).filter(a -> !d.placement(a).isWhole()).findFirst().orElse(-1);
+  }
+
   /** The number of ranks that hold each element. */
   public static int replicas(Distribution d) {
     int copies = d.mesh().size();

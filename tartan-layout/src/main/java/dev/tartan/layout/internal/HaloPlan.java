@@ -13,11 +13,31 @@ import java.util.stream.IntStream;
  *
  * @param distribution where the tensor lies; no axis is cyclic
  * @param widths the rim's width for each axis
- * @param periodic whether a rim wraps around the tensor's ends
- * @param clipped whether a rim stops at the tensor's ends
+ * @param periodic for each axis, whether the rim wraps around the tensor's ends or stops there
  */
-public record HaloPlan(
-    Distribution distribution, List<Long> widths, boolean periodic, boolean clipped) {
+public record HaloPlan(Distribution distribution, List<Long> widths, List<Boolean> periodic) {
+  private static final long MOST_LAPS = 256;
+
+  /** Checks that there is a sensible width for each axis. */
+  public HaloPlan {
+    if (widths.size() != distribution.ndim() || periodic.size() != distribution.ndim()) {
+      throw new IllegalArgumentException(
+          "a halo on %d axes needs a width and a periodic flag for each, but got %s and %s"
+              .formatted(distribution.ndim(), widths, periodic));
+    }
+    for (int axis = 0; axis < widths.size(); axis++) {
+      long width = widths.get(axis);
+      long extent = distribution.extent(axis);
+      if (width < 0) {
+        throw new IllegalArgumentException("a halo cannot have the negative width " + width);
+      }
+      if (periodic.get(axis) && extent > 0 && Math.ceilDiv(width, extent) > MOST_LAPS) {
+        throw new IllegalArgumentException(
+            "a periodic halo of width %d wraps more than %d times around axis %d of extent %d"
+                .formatted(width, MOST_LAPS, axis, extent));
+      }
+    }
+  }
 
   /** The ghost cells in front of a rank's own, along an axis. */
   public long before(int rank, int axis) {
@@ -34,7 +54,7 @@ public record HaloPlan(
     if (isEmpty(rank)) {
       return 0;
     }
-    return clipped ? Math.min(widths.get(axis), toEdge) : widths.get(axis);
+    return periodic.get(axis) ? widths.get(axis) : Math.min(widths.get(axis), toEdge);
   }
 
   private boolean isEmpty(int rank) {
@@ -48,6 +68,16 @@ public record HaloPlan(
       shape[axis] += before(rank, axis) + after(rank, axis);
     }
     return shape;
+  }
+
+  /** A bound on the elements of any rank's padded shard. */
+  public double largestPadded() {
+    double elements = 1;
+    for (int axis = 0; axis < distribution.ndim(); axis++) {
+      double padded = (double) distribution.placement(axis).largestPart() + 2.0 * widths.get(axis);
+      elements *= periodic.get(axis) ? padded : Math.min(padded, (double) distribution.extent(axis));
+    }
+    return elements;
   }
 
   /** The pieces that make up a rank's padded shard, its own among them, by sender. */
@@ -84,8 +114,8 @@ public record HaloPlan(
       long to = own.first() + own.size() + after(receiver, axis);
       long extent = distribution.extent(axis);
       List<Stretch> stretches = new ArrayList<>();
-      long lastLap = periodic ? Math.floorDiv(to - 1, extent) : 0;
-      for (long lap = periodic ? Math.floorDiv(from, extent) : 0; lap <= lastLap; lap++) {
+      long lastLap = Math.floorDiv(to - 1, extent);
+      for (long lap = Math.floorDiv(from, extent); lap <= lastLap; lap++) {
         long first = has.first() + lap * extent;
         long start = Math.max(from, first);
         long length = Math.min(to, first + has.size()) - start;

@@ -82,6 +82,23 @@ public final class LinearLayouts {
     return withTensorOutputs(layout).outputs().stream().mapToLong(Dim::size).toArray();
   }
 
+  /**
+   * The mesh that a layout lies over: {@code named} if it has the layout's input names, else the one
+   * whose axes are the inputs other than the offset, the first being the fastest.
+   */
+  public static Mesh meshOf(LinearLayout layout, Mesh named) {
+    List<Dim> axes =
+        layout.inputs().reversed().stream()
+            .filter(in -> !in.name().equals(LinearLayout.OFFSET))
+            .toList();
+    List<String> names = axes.stream().map(Dim::name).toList();
+    if (names.size() == named.ndim() && names.containsAll(named.names())) {
+      return named;
+    }
+    return Mesh.of(
+        names, axes.stream().mapToInt(in -> Math.clamp(in.size(), 1, Integer.MAX_VALUE)).toArray());
+  }
+
   /** Puts a layout over a mesh into the form that {@link #of} gives, or says why it is not one. */
   public static LinearLayout onMesh(LinearLayout layout, Mesh mesh) {
     List<Dim> inputs = layout.inputs();

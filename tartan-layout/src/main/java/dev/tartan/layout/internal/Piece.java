@@ -3,6 +3,7 @@ package dev.tartan.layout.internal;
 import dev.tartan.layout.IndexRuns;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The elements that one rank passes to another: the Cartesian product of the stretches of each
@@ -23,6 +24,11 @@ public record Piece(int sender, int receiver, List<List<Stretch>> axes) {
   /** Whether there are no elements. */
   public boolean isEmpty() {
     return axes.stream().anyMatch(List::isEmpty);
+  }
+
+  /** The elements in their agreed order, as boxes that {@link Box#cut} has cut. */
+  public Stream<Box> boxes(long limit, int fastAxis) {
+    return Box.product(axes).flatMap(box -> box.cut(limit, fastAxis));
   }
 
   /** The number of elements. */

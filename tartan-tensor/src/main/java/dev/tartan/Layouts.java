@@ -1,0 +1,120 @@
+package dev.tartan;
+
+import dev.tartan.array.NdArray;
+import dev.tartan.internal.DenseTensor;
+import dev.tartan.internal.RankWorld;
+import dev.tartan.internal.move.Halos;
+import dev.tartan.internal.move.LinearMoves;
+import dev.tartan.internal.move.Subworlds;
+import dev.tartan.layout.Distribution;
+import dev.tartan.layout.LinearLayout;
+import dev.tartan.layout.Mesh;
+import dev.tartan.layout.internal.Distributions;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves a tensor's elements without changing them: to neighbours, between worlds, and into and out
+ * of linear layouts. {@link Tensor#redistribute} moves them between distributions.
+ */
+public final class Layouts {
+  private Layouts() {}
+
+  /**
+   * Returns the same values with even blocks on the same mesh axes, as is useful after a slice.
+   * Collective; copies unless the blocks are even already.
+   */
+  public static Tensor rebalance(Tensor tensor) {
+    return tensor.redistribute(Distributions.balanced(tensor.distribution()));
+  }
+
+  /**
+   * Copies this rank's shard of a dense tensor with a rim of {@code width} elements on each side of
+   * every axis, which stops at the tensor's ends. Collective; only ranks whose shards lie within
+   * reach exchange data.
+   */
+  public static Halo halo(Tensor tensor, long width) {
+    return uniformHalo(tensor, width, false);
+  }
+
+  /** As {@link #halo(Tensor, long)}, but the rim wraps around the tensor's ends. Collective. */
+  public static Halo periodicHalo(Tensor tensor, long width) {
+    return uniformHalo(tensor, width, true);
+  }
+
+  /** As {@link #halo(Tensor, long)}, with a width and a choice to wrap for each axis. Collective. */
+  public static Halo halo(Tensor tensor, long[] widths, boolean[] periodic) {
+    return Halos.exchange(DenseTensor.require(tensor, "halo"), widths, periodic);
+  }
+
+  private static Halo uniformHalo(Tensor tensor, long width, boolean wraps) {
+    long[] widths = new long[tensor.ndim()];
+    boolean[] periodic = new boolean[tensor.ndim()];
+    Arrays.fill(widths, width);
+    Arrays.fill(periodic, wraps);
+    return halo(tensor, widths, periodic);
+  }
+
+  /**
+   * Gives every subworld its own copy of the whole tensor: replicated if the tensor is, and else
+   * split along its first cut axis. Collective over the tensor's world; each rank passes its own
+   * result of one {@link World#subworld} call.
+   */
+  public static Tensor toSubworld(Tensor tensor, World subworld) {
+    return Subworlds.copyInto(tensor, RankWorld.of(subworld));
+  }
+
+  /**
+   * Divides a tensor among subworlds: each gets its own ranks' blocks along {@code axis}, joined in
+   * order. Nothing is copied if the tensor is split along that axis; otherwise it is split evenly
+   * first. Collective over the tensor's world.
+   */
+  public static Tensor divide(Tensor tensor, World subworld, int axis) {
+    return Subworlds.divide(tensor, RankWorld.of(subworld), axis);
+  }
+
+  /**
+   * Copies a subworld's tensor to a world from which that subworld was split: replicated if the
+   * tensor is, and else split along its first cut axis. Collective over {@code world}.
+   *
+   * @param tensor the tensor; ignored, and so possibly null, on ranks of other subworlds
+   * @param root the rank in {@code world} of any member of the sending subworld
+   */
+  public static Tensor toWorld(@Nullable Tensor tensor, World world, int root) {
+    if (root < 0 || root >= world.size()) {
+      throw new IllegalArgumentException(world + " has no rank " + root);
+    }
+    return Subworlds.spread(tensor, RankWorld.of(world), root);
+  }
+
+  /**
+   * Copies a dense tensor into a linear layout, and returns this rank's buffer, a new 1-d array.
+   * Collective.
+   *
+   * <p>The layout's outputs are the tensor's axes, and its inputs are {@link LinearLayout#OFFSET}
+   * and mesh axes. Those are matched by name with the tensor's mesh; if the names are others, they
+   * make up the rank's number, with the first in the lowest bits.
+   */
+  public static NdArray toLinear(Tensor tensor, LinearLayout layout) {
+    return LinearMoves.deliver(DenseTensor.require(tensor, "toLinear"), layout);
+  }
+
+  /**
+   * Copies the ranks' buffers, which hold every element in a linear layout, into a tensor. The
+   * layout's inputs are matched with the distribution's mesh as in {@link #toLinear}. Collective.
+   */
+  public static Tensor fromLinear(
+      World world, NdArray buffer, LinearLayout layout, Distribution distribution) {
+    return LinearMoves.build(RankWorld.of(world), buffer, layout, distribution);
+  }
+
+  /**
+   * Copies the ranks' buffers from one linear layout to another, both over the offset and the axes
+   * of {@code mesh}, and returns this rank's new buffer. Collective; data crosses only the mesh axes
+   * that {@link dev.tartan.layout.LayoutConversion} names.
+   */
+  public static NdArray convert(
+      World world, Mesh mesh, NdArray buffer, LinearLayout from, LinearLayout to) {
+    return LinearMoves.convert(RankWorld.of(world), mesh, buffer, from, to);
+  }
+}

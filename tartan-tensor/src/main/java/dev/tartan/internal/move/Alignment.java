@@ -1,0 +1,147 @@
+package dev.tartan.internal.move;
+
+import dev.tartan.Tensor;
+import dev.tartan.array.internal.MemoryScope;
+import dev.tartan.array.internal.Strided;
+import dev.tartan.internal.DenseTensor;
+import dev.tartan.internal.RankWorld;
+import dev.tartan.layout.Distribution;
+import dev.tartan.layout.internal.Broadcasts;
+import dev.tartan.layout.internal.Transfer;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Brings the operands of an elementwise operation together. {@link Broadcasts} says where. */
+public final class Alignment {
+  private static final int CACHED = 128;
+
+  /** Computes a window of the result from the operands' windows, which have its shape. */
+  public interface Kernel {
+    void run(List<Strided> inputs, Strided output);
+  }
+
+  private record Request(List<Distribution> operands, List<Integer> elementBytes) {}
+
+  private record Meeting(Distribution result, List<Distribution> needed) {
+    static Meeting of(Request request) {
+      int[] bytes = request.elementBytes.stream().mapToInt(Integer::intValue).toArray();
+      Distribution result = Broadcasts.result(request.operands, bytes);
+      return new Meeting(
+          result,
+          request.operands.stream().map(d -> Broadcasts.operand(result, d.shape())).toList());
+    }
+  }
+
+  private record Cache(Recent<Request, Meeting> meetings) {}
+
+  private final RankWorld world;
+  private final List<Tensor> given;
+  private final Meeting meeting;
+
+  private Alignment(List<Tensor> given) {
+    this.given = given;
+    this.world = RankWorld.of(given.getFirst().world());
+    List<Distribution> distributions = new ArrayList<>(given.size());
+    List<Integer> elementBytes = new ArrayList<>(given.size());
+    boolean aligned = true;
+    for (Tensor operand : given) {
+      distributions.add(operand.distribution());
+      elementBytes.add(operand.dtype().byteSize());
+      aligned &= operand.distribution().equals(distributions.getFirst());
+    }
+    this.meeting =
+        aligned
+            ? new Meeting(distributions.getFirst(), distributions)
+            : world
+                .attachment(Cache.class, _ -> new Cache(new Recent<>(CACHED)))
+                .meetings()
+                .get(new Request(distributions, elementBytes), Meeting::of);
+  }
+
+  /** Checks that the operands share a world and broadcast together. Not collective. */
+  public static Alignment of(List<? extends Tensor> operands) {
+    return new Alignment(Worlds.common(operands));
+  }
+
+  public RankWorld world() {
+    return world;
+  }
+
+  /** The distribution, and so the shape, of the result. */
+  public Distribution result() {
+    return meeting.result;
+  }
+
+  /** Moves the operands so that their shards broadcast against the result's. Collective. */
+  public List<Tensor> operands() {
+    List<Tensor> moved = new ArrayList<>(given.size());
+    for (int i = 0; i < given.size(); i++) {
+      moved.add(given.get(i).redistribute(meeting.needed.get(i)));
+    }
+    return moved;
+  }
+
+  /**
+   * Fills {@code output}, this rank's shard of the result, from dense operands. An operand that
+   * must move is consumed as it arrives, and never stored. Collective; if the kernel throws, this
+   * rank alone throws, once the exchange is over.
+   */
+  public void apply(Strided output, Kernel kernel) {
+    long[] shape = output.shape();
+    List<Strided> inputs = new ArrayList<>(given.size());
+    for (int i = 0; i < given.size(); i++) {
+      DenseTensor view = Redistribution.view((DenseTensor) given.get(i), meeting.needed.get(i));
+      if (view == null) {
+        try (MemoryScope _ = MemoryScope.open()) {
+          moveAndApply(output, kernel);
+        }
+        return;
+      }
+      inputs.add(view.shard().broadcastTo(shape));
+    }
+    kernel.run(inputs, output);
+  }
+
+  private void moveAndApply(Strided output, Kernel kernel) {
+    int streamed = -1;
+    List<Strided> inputs = new ArrayList<>(given.size());
+    for (int i = 0; i < given.size(); i++) {
+      DenseTensor operand = (DenseTensor) given.get(i);
+      Distribution needed = meeting.needed.get(i);
+      if (streamed < 0 && needed.equals(result()) && Redistribution.view(operand, needed) == null) {
+        streamed = i;
+        inputs.add(output); // Holds its place.
+      } else {
+        inputs.add(Redistribution.to(operand, needed).shard().broadcastTo(output.shape()));
+      }
+    }
+    if (streamed < 0) {
+      kernel.run(inputs, output);
+    } else {
+      stream(streamed, inputs, output, kernel);
+    }
+  }
+
+  private void stream(int streamed, List<Strided> inputs, Strided output, Kernel kernel) {
+    DenseTensor operand = (DenseTensor) given.get(streamed);
+    List<RuntimeException> failures = new ArrayList<>();
+    Schedule.of(world, Transfer.of(operand.distribution(), result()))
+        .stream(
+            operand.shard(),
+            (box, values) -> {
+              List<Strided> windows = new ArrayList<>(inputs);
+              windows.replaceAll(input -> Windows.target(box, input));
+              windows.set(streamed, values);
+              try {
+                if (failures.isEmpty()) {
+                  kernel.run(windows, Windows.target(box, output));
+                }
+              } catch (RuntimeException e) {
+                failures.add(e);
+              }
+            });
+    if (!failures.isEmpty()) {
+      throw failures.getFirst();
+    }
+  }
+}

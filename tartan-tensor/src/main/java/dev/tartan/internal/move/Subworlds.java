@@ -1,0 +1,195 @@
+package dev.tartan.internal.move;
+
+import dev.tartan.Tensor;
+import dev.tartan.array.DType;
+import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.sparse.Scalar;
+import dev.tartan.array.internal.sparse.SparseBlocks;
+import dev.tartan.comm.Communicator;
+import dev.tartan.internal.DenseTensor;
+import dev.tartan.internal.RankWorld;
+import dev.tartan.internal.SparseTensor;
+import dev.tartan.internal.TensorScope;
+import dev.tartan.layout.Distribution;
+import dev.tartan.layout.Mesh;
+import dev.tartan.layout.Placement;
+import dev.tartan.layout.internal.Distributions;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves tensors between a world and its subworlds. A split over a subworld is a split over the
+ * world in which the other ranks' blocks are empty, so the ordinary redistribution does the work.
+ * Everything here is collective over the world.
+ */
+public final class Subworlds {
+  private Subworlds() {}
+
+  /** Gives each subworld the whole tensor. */
+  public static Tensor copyInto(Tensor tensor, RankWorld subworld) {
+    RankWorld world = RankWorld.of(tensor.world());
+    long[] leaders = leaders(world, subworld);
+    if (tensor.isReplicated()) {
+      return Worlds.visiting(tensor, subworld);
+    }
+    int axis = Distributions.firstCutAxis(tensor.distribution());
+    Tensor mine = tensor;
+    for (long leader : Arrays.stream(leaders).distinct().toArray()) {
+      int[] members = IntStream.range(0, world.size()).filter(r -> leaders[r] == leader).toArray();
+      Distribution there = Distribution.split(members.length, axis, tensor.shape());
+      Tensor moved = tensor.redistribute(embedded(there, members, world.size()));
+      if (leader == leaders[world.rank()]) {
+        mine = Worlds.relabelled(moved, subworld, there);
+      }
+    }
+    return mine;
+  }
+
+  /** Gives each subworld the blocks that its ranks hold. */
+  public static Tensor divide(Tensor tensor, RankWorld subworld, int axis) {
+    RankWorld world = RankWorld.of(tensor.world());
+    leaders(world, subworld);
+    Tensor split = plainSplit(tensor, axis);
+    int[] members = membersIn(world, subworld);
+    long[] boundaries = new long[members.length + 1];
+    for (int i = 0; i < members.length; i++) {
+      boundaries[i + 1] = boundaries[i] + split.distribution().indices(members[i], axis).size();
+    }
+    return Worlds.relabelled(split, subworld, blocks(tensor.shape(), axis, boundaries));
+  }
+
+  /** Spreads the tensor of the subworld that has the rank {@code root} over the whole world. */
+  public static Tensor spread(@Nullable Tensor tensor, RankWorld world, int root) {
+    Communicator comm = world.comm();
+    long[] told = comm.agree(() -> world.rank() == root ? describe(tensor, world) : new long[0]);
+    Header header = Header.parse(comm.broadcast(told, root));
+    boolean isMember = header.members.contains(world.rank());
+    comm.agree(
+        () -> {
+          if (isMember && !Header.parse(describe(tensor, world)).equals(header)) {
+            throw new IllegalArgumentException(
+                "rank %d shares a subworld with rank %d, but passed another tensor: %s"
+                    .formatted(world.rank(), root, tensor));
+          }
+          return header;
+        });
+    long[] shape = header.shape.stream().mapToLong(Long::longValue).toArray();
+    long[] cuttable = shape.length == 0 ? new long[] {1} : shape;
+    int axis = Math.max(0, header.cutAxis);
+    int[] members = header.members.stream().mapToInt(Integer::intValue).toArray();
+    Distribution there = Distribution.split(members.length, axis, cuttable);
+    Distribution here = embedded(there, members, world.size());
+    try (TensorScope scope = TensorScope.open()) {
+      Tensor source;
+      if (isMember) {
+        Tensor own = Objects.requireNonNull(tensor);
+        own = shape.length == 0 ? own.reshape(cuttable) : own;
+        source = Worlds.relabelled(own.redistribute(there), world, here);
+      } else {
+        source = header.nothing(world, here);
+      }
+      Tensor result = header.cutAxis < 0 ? source.replicate() : source.resplit(axis);
+      return scope.keep(shape.length == 0 ? result.reshape(shape) : result);
+    }
+  }
+
+  /** What the ranks outside a subworld must know of its tensor. The fill is null if dense. */
+  private record Header(
+      DType dtype, @Nullable Scalar fill, int cutAxis, List<Long> shape, List<Integer> members) {
+    private static final int FIXED_WORDS = 7;
+
+    static Header parse(long[] words) {
+      DType dtype = DType.values()[(int) words[0]];
+      Scalar fill =
+          new Scalar(
+              dtype, words[2], Double.longBitsToDouble(words[3]), Double.longBitsToDouble(words[4]));
+      int shapeEnd = FIXED_WORDS + (int) words[6];
+      return new Header(
+          dtype,
+          words[1] == 0 ? null : fill,
+          (int) words[5],
+          Arrays.stream(words, FIXED_WORDS, shapeEnd).boxed().toList(),
+          Arrays.stream(words, shapeEnd, words.length).mapToObj(rank -> (int) rank).toList());
+    }
+
+    Tensor nothing(RankWorld world, Distribution distribution) {
+      long[] local = distribution.localShape(world.rank());
+      return fill == null
+          ? new DenseTensor(world, distribution, Strided.empty(dtype, local))
+          : SparseTensor.of(world, distribution, SparseBlocks.empty(dtype, local), fill);
+    }
+  }
+
+  private static long[] describe(@Nullable Tensor tensor, RankWorld world) {
+    if (tensor == null) {
+      throw new IllegalArgumentException(
+          "rank " + world.rank() + " belongs to the sending subworld, but passed no tensor");
+    }
+    Scalar fill =
+        tensor instanceof SparseTensor sparse ? sparse.fillValue() : Scalar.zero(tensor.dtype());
+    LongStream fixed =
+        LongStream.of(
+            tensor.dtype().ordinal(),
+            tensor.isSparse() ? 1 : 0,
+            fill.integer(),
+            Double.doubleToRawLongBits(fill.real()),
+            Double.doubleToRawLongBits(fill.imaginary()),
+            Distributions.firstCutAxis(tensor.distribution()),
+            tensor.ndim());
+    LongStream members = Arrays.stream(membersIn(world, RankWorld.of(tensor.world()))).asLongStream();
+    return LongStream.concat(fixed, LongStream.concat(Arrays.stream(tensor.shape()), members))
+        .toArray();
+  }
+
+  /** For each rank, the first rank of its subworld. Checks that the subworlds fit together. */
+  private static long[] leaders(RankWorld world, RankWorld subworld) {
+    int[] members = world.comm().agree(() -> membersIn(world, subworld));
+    long[] leaders = world.comm().allGather((long) members[0]);
+    return world
+        .comm()
+        .agree(
+            () -> {
+              IntStream led = IntStream.range(0, world.size()).filter(r -> leaders[r] == members[0]);
+              if (!Arrays.equals(led.toArray(), members)) {
+                throw new IllegalArgumentException(
+                    "the ranks passed subworlds from different calls, such as " + subworld);
+              }
+              return leaders;
+            });
+  }
+
+  private static int[] membersIn(RankWorld world, RankWorld subworld) {
+    for (RankWorld above = subworld; above != null; above = above.parent()) {
+      if (above.equals(world)) {
+        return subworld.members().stream().mapToInt(world.members()::indexOf).toArray();
+      }
+    }
+    throw new IllegalArgumentException(subworld + " was not split from " + world);
+  }
+
+  private static Distribution embedded(Distribution split, int[] members, int ranks) {
+    int axis = split.splitAxis().orElseThrow();
+    long[] boundaries = new long[ranks + 1];
+    for (int member = 0; member < members.length; member++) {
+      boundaries[members[member] + 1] = split.indices(member, axis).size();
+    }
+    Arrays.parallelPrefix(boundaries, Long::sum);
+    return blocks(split.shape(), axis, boundaries);
+  }
+
+  private static Distribution blocks(long[] shape, int axis, long[] boundaries) {
+    Mesh line = Mesh.line(boundaries.length - 1);
+    return Distribution.replicated(line, shape).with(axis, Placement.blocks(line, boundaries, 0));
+  }
+
+  private static Tensor plainSplit(Tensor tensor, int axis) {
+    Placement placement = tensor.distribution().placement(axis);
+    boolean isPlain =
+        tensor.distribution().mesh().ndim() == 1 && placement.kind() == Placement.Kind.BLOCKS;
+    return isPlain ? tensor : tensor.resplit(axis);
+  }
+}
