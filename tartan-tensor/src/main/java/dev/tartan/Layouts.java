@@ -42,7 +42,9 @@ public final class Layouts {
     return uniformHalo(tensor, width, true);
   }
 
-  /** As {@link #halo(Tensor, long)}, with a width and a choice to wrap for each axis. Collective. */
+  /**
+   * As {@link #halo(Tensor, long)}, with a width and a choice to wrap for each axis. Collective.
+   */
   public static Halo halo(Tensor tensor, long[] widths, boolean[] periodic) {
     return Halos.exchange(DenseTensor.require(tensor, "halo"), widths, periodic);
   }
@@ -110,8 +112,8 @@ public final class Layouts {
 
   /**
    * Copies the ranks' buffers from one linear layout to another, both over the offset and the axes
-   * of {@code mesh}, and returns this rank's new buffer. Collective; data crosses only the mesh axes
-   * that {@link dev.tartan.layout.LayoutConversion} names.
+   * of {@code mesh}, and returns this rank's new buffer. Collective; data crosses only the mesh
+   * axes that {@link dev.tartan.layout.LayoutConversion} names.
    */
   public static NdArray convert(
       World world, Mesh mesh, NdArray buffer, LinearLayout from, LinearLayout to) {

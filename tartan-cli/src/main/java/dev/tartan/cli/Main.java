@@ -13,7 +13,8 @@ import picocli.CommandLine.ScopeType;
     description = "NumPy and einsum for the JVM, on tensors spread over ranks.",
     synopsisSubcommandLabel = "COMMAND")
 public final class Main {
-  private static final List<Class<?>> COMMANDS = List.of(RunCommand.class, ShellCommand.class);
+  private static final List<Class<?>> COMMANDS =
+      List.of(RunCommand.class, LayoutCommand.class, ShellCommand.class);
 
   @Option(
       names = {"-h", "--help"},

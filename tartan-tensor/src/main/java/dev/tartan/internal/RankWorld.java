@@ -116,7 +116,8 @@ public final class RankWorld implements World {
    * on some rank, all ranks throw.
    */
   public Strided newShard(DType dtype, Distribution distribution) {
-    return allocate(Distributions.largestShard(distribution), dtype, distribution.localShape(rank()));
+    return allocate(
+        Distributions.largestShard(distribution), dtype, distribution.localShape(rank()));
   }
 
   /** As {@link #newShard}, for any array. All ranks give the same estimate of the largest size. */

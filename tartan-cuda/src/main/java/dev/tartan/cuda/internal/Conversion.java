@@ -11,6 +11,8 @@ sealed interface Conversion {
    */
   record Shuffles(ThreadIndex offer, ThreadIndex from, ThreadIndex keep) implements Conversion {}
 
-  /** Within the block: {@code shared[write] = a[r]}, a barrier, then {@code b[r] = shared[read]}. */
+  /**
+   * Within the block: {@code shared[write] = a[r]}, a barrier, then {@code b[r] = shared[read]}.
+   */
   record Shared(ThreadIndex write, ThreadIndex read) implements Conversion {}
 }

@@ -61,10 +61,13 @@ final class ConversionPlanner {
   private Conversion shuffles() {
     long[] skew = skew();
     LongBinaryOperator keep = (round, thread) -> round ^ XorSpan.combine(skew, thread % LANES);
-    LongBinaryOperator from = (round, thread) -> sourceLane(keep.applyAsLong(round, thread), thread);
+    LongBinaryOperator from =
+        (round, thread) -> sourceLane(keep.applyAsLong(round, thread), thread);
     XorSpan takers =
         new XorSpan(
-            IntStream.range(0, LANE_BITS).mapToLong(bit -> from.applyAsLong(0, 1L << bit)).toArray());
+            IntStream.range(0, LANE_BITS)
+                .mapToLong(bit -> from.applyAsLong(0, 1L << bit))
+                .toArray());
     LongBinaryOperator offer =
         (round, thread) -> {
           long warp = thread - thread % LANES;
@@ -100,7 +103,8 @@ final class ConversionPlanner {
    */
   private Conversion shared(int lanesPerPhase) {
     int bankBits = Integer.numberOfTrailingZeros(lanesPerPhase);
-    long[] writers = IntStream.range(0, bankBits).mapToLong(bit -> position(0, 1L << bit)).toArray();
+    long[] writers =
+        IntStream.range(0, bankBits).mapToLong(bit -> position(0, 1L << bit)).toArray();
     long[] readers = Arrays.stream(writers).map(lane -> XorSpan.combine(reads, lane)).toArray();
     while (writers.length < reads.length) {
       long x = outside(writers);

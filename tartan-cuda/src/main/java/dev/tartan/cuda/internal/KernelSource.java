@@ -102,7 +102,8 @@ final class KernelSource {
     for (int i = 0; i < kernel.axes().size(); i++) {
       Axis axis = kernel.axes().get(i);
       Access access = side.apply(axis);
-      lines.add("const long long i%d = origin%d + (%s);".formatted(i, i, access.index().expression()));
+      lines.add(
+          "const long long i%d = origin%d + (%s);".formatted(i, i, access.index().expression()));
       address.add("i" + i + (access.stride() == 1 ? "" : " * " + access.stride() + "LL"));
       if (axis.extent() % axis.tile() != 0) {
         mask.add("i" + i + " < " + axis.extent() + "LL");

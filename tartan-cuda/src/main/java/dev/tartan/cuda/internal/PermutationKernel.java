@@ -79,7 +79,10 @@ public final class PermutationKernel {
     int[] heads = Arrays.stream(sorted).filter(axis -> merged[axis] > 0).toArray();
     long[] extents = Arrays.stream(heads).mapToLong(axis -> merged[axis]).toArray();
     int[] order =
-        Arrays.stream(kept).map(axis -> Arrays.binarySearch(heads, axis)).filter(i -> i >= 0).toArray();
+        Arrays.stream(kept)
+            .map(axis -> Arrays.binarySearch(heads, axis))
+            .filter(i -> i >= 0)
+            .toArray();
     if (heads.length == 0) {
       extents = new long[] {1};
       order = new int[] {0};

@@ -15,7 +15,9 @@ final class ThreadIndex {
   /** Tabulates a linear function of (register, thread). */
   ThreadIndex(int registerBits, int threadBits, LongBinaryOperator index) {
     byRegister =
-        IntStream.range(0, registerBits).mapToLong(bit -> index.applyAsLong(1L << bit, 0)).toArray();
+        IntStream.range(0, registerBits)
+            .mapToLong(bit -> index.applyAsLong(1L << bit, 0))
+            .toArray();
     byThread =
         IntStream.range(0, threadBits).mapToLong(bit -> index.applyAsLong(0, 1L << bit)).toArray();
   }
@@ -38,7 +40,9 @@ final class ThreadIndex {
   String expression() {
     String register = registerPart();
     String thread = threadPart();
-    return register.equals("0") ? thread : thread.equals("0") ? register : register + " ^ " + thread;
+    return register.equals("0")
+        ? thread
+        : thread.equals("0") ? register : register + " ^ " + thread;
   }
 
   /** One masked shift for each diagonal of the matrix. */

@@ -1,2 +1,4 @@
-/** Permutation kernels derived from linear layouts, and a host interpreter for them. Unsupported. */
+/**
+ * Permutation kernels derived from linear layouts, and a host interpreter for them. Unsupported.
+ */
 package dev.tartan.cuda.internal;

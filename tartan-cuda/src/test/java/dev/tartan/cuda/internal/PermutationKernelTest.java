@@ -50,7 +50,8 @@ class PermutationKernelTest {
       long[] load = mixed(random, LongStream.range(0, 10).map(bit -> 1L << bit).toArray(), 10);
       long[] store = mixed(random, load, List.of(3, 8, 10).get(trial % 3));
       TileLayouts layouts = new TileLayouts(layout(load), layout(store));
-      PermutationKernel kernel = new PermutationKernel(shape, axes, 1 << random.nextInt(5), layouts);
+      PermutationKernel kernel =
+          new PermutationKernel(shape, axes, 1 << random.nextInt(5), layouts);
       check(kernel, shape, axes);
       seen.add(kernel.conversion().getClass());
     }

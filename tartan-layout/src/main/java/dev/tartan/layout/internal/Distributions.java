@@ -104,7 +104,10 @@ public final class Distributions {
 
   /** The first axis that is not whole, or -1. */
   public static int firstCutAxis(Distribution d) {
-    return IntStream.range(0, d.ndim()).filter(a -> !d.placement(a).isWhole()).findFirst().orElse(-1);
+    return IntStream.range(0, d.ndim())
+        .filter(a -> !d.placement(a).isWhole())
+        .findFirst()
+        .orElse(-1);
   }
 
   /** The number of ranks that hold each element. */

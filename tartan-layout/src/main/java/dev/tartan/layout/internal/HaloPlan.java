@@ -75,7 +75,8 @@ public record HaloPlan(Distribution distribution, List<Long> widths, List<Boolea
     double elements = 1;
     for (int axis = 0; axis < distribution.ndim(); axis++) {
       double padded = (double) distribution.placement(axis).largestPart() + 2.0 * widths.get(axis);
-      elements *= periodic.get(axis) ? padded : Math.min(padded, (double) distribution.extent(axis));
+      elements *=
+          periodic.get(axis) ? padded : Math.min(padded, (double) distribution.extent(axis));
     }
     return elements;
   }

@@ -83,8 +83,8 @@ public final class LinearLayouts {
   }
 
   /**
-   * The mesh that a layout lies over: {@code named} if it has the layout's input names, else the one
-   * whose axes are the inputs other than the offset, the first being the fastest.
+   * The mesh that a layout lies over: {@code named} if it has the layout's input names, else the
+   * one whose axes are the inputs other than the offset, the first being the fastest.
    */
   public static Mesh meshOf(LinearLayout layout, Mesh named) {
     List<Dim> axes =

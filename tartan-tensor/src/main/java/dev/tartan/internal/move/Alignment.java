@@ -125,21 +125,20 @@ public final class Alignment {
   private void stream(int streamed, List<Strided> inputs, Strided output, Kernel kernel) {
     DenseTensor operand = (DenseTensor) given.get(streamed);
     List<RuntimeException> failures = new ArrayList<>();
-    Schedule.of(world, Transfer.of(operand.distribution(), result()))
-        .stream(
-            operand.shard(),
-            (box, values) -> {
-              List<Strided> windows = new ArrayList<>(inputs);
-              windows.replaceAll(input -> Windows.target(box, input));
-              windows.set(streamed, values);
-              try {
-                if (failures.isEmpty()) {
-                  kernel.run(windows, Windows.target(box, output));
-                }
-              } catch (RuntimeException e) {
-                failures.add(e);
-              }
-            });
+    Schedule.of(world, Transfer.of(operand.distribution(), result())).stream(
+        operand.shard(),
+        (box, values) -> {
+          List<Strided> windows = new ArrayList<>(inputs);
+          windows.replaceAll(input -> Windows.target(box, input));
+          windows.set(streamed, values);
+          try {
+            if (failures.isEmpty()) {
+              kernel.run(windows, Windows.target(box, output));
+            }
+          } catch (RuntimeException e) {
+            failures.add(e);
+          }
+        });
     if (!failures.isEmpty()) {
       throw failures.getFirst();
     }

@@ -92,7 +92,13 @@ public final class Halos {
       Windows.packed(box, both.slice(0, at, at + box.size())).copyFrom(Windows.source(box, shard));
       at += box.size();
     }
-    world.comm().exchange(both.slice(0, 0, sent)).counts(sendCounts).receiveCounts(receiveCounts).into(both.slice(0, sent, sent + received)).neighborAllToAll(mine.graph);
+    world
+        .comm()
+        .exchange(both.slice(0, 0, sent))
+        .counts(sendCounts)
+        .receiveCounts(receiveCounts)
+        .into(both.slice(0, sent, sent + received))
+        .neighborAllToAll(mine.graph);
     for (Box box : boxes(mine.in)) {
       ghosts.add(
           new Ghost(origin(plan, box), Windows.packed(box, both.slice(0, at, at + box.size()))));

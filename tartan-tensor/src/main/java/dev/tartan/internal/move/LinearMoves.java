@@ -4,8 +4,8 @@ import dev.tartan.array.NdArray;
 import dev.tartan.array.internal.Axes;
 import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Strided;
-import dev.tartan.internal.DenseTensor;
 import dev.tartan.comm.internal.Direct;
+import dev.tartan.internal.DenseTensor;
 import dev.tartan.internal.RankWorld;
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.LinearLayout;
@@ -30,7 +30,8 @@ public final class LinearMoves {
     Mesh mesh = meshFor(world, layout, tensor.distribution());
     LinearLayout target = LinearLayouts.onMesh(layout, mesh);
     try (MemoryScope scope = MemoryScope.open()) {
-      DenseTensor linear = Redistribution.to(tensor, LinearLayouts.linearised(tensor.distribution()));
+      DenseTensor linear =
+          Redistribution.to(tensor, LinearLayouts.linearised(tensor.distribution()));
       LinearLayout source = LinearLayout.of(linear.distribution());
       return scope.keep(run(world, mesh, linear.shard(), source, target));
     }
@@ -76,8 +77,7 @@ public final class LinearMoves {
   private static void requireRanks(RankWorld world, Mesh mesh) {
     if (mesh.size() != world.size()) {
       throw new IllegalArgumentException(
-          "mesh %s has %d ranks, but this world has %d"
-              .formatted(mesh, mesh.size(), world.size()));
+          "mesh %s has %d ranks, but this world has %d".formatted(mesh, mesh.size(), world.size()));
     }
   }
 

@@ -33,7 +33,9 @@ public final class Redistribution {
     return new DenseTensor(world, transfer.target(), shard);
   }
 
-  /** Fills the transfer's box in a shard of the same type, which {@code source} does not overlap. */
+  /**
+   * Fills the transfer's box in a shard of the same type, which {@code source} does not overlap.
+   */
   public static void copy(RankWorld world, Transfer transfer, Strided source, Strided target) {
     if (source.dtype() != target.dtype()) {
       throw new IllegalArgumentException("cannot move " + source + " into " + target);

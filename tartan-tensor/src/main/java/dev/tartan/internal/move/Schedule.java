@@ -66,7 +66,9 @@ final class Schedule {
         box -> Parcel.arriving(Windows.target(box, target)));
   }
 
-  /** Shows {@code sink} each box of the target with its values, valid during the call. Collective. */
+  /**
+   * Shows {@code sink} each box of the target with its values, valid during the call. Collective.
+   */
   void stream(Strided source, BiConsumer<Box, Strided> sink) {
     run(
         source,
@@ -89,7 +91,8 @@ final class Schedule {
   }
 
   private void exchange(Strided source, Function<Box, Parcel> arrival) {
-    Direct.begin(world.comm(), "redistribute", 31L * transfer.hashCode() + source.dtype().ordinal());
+    Direct.begin(
+        world.comm(), "redistribute", 31L * transfer.hashCode() + source.dtype().ordinal());
     Exchange exchange = new Exchange(world, groups, source.dtype());
     long limit = exchange.limit();
     int fastAxis = agreedFastAxis(source);

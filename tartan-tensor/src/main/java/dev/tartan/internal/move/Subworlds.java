@@ -106,7 +106,10 @@ public final class Subworlds {
       DType dtype = DType.values()[(int) words[0]];
       Scalar fill =
           new Scalar(
-              dtype, words[2], Double.longBitsToDouble(words[3]), Double.longBitsToDouble(words[4]));
+              dtype,
+              words[2],
+              Double.longBitsToDouble(words[3]),
+              Double.longBitsToDouble(words[4]));
       int shapeEnd = FIXED_WORDS + (int) words[6];
       return new Header(
           dtype,
@@ -140,7 +143,8 @@ public final class Subworlds {
             Double.doubleToRawLongBits(fill.imaginary()),
             Distributions.firstCutAxis(tensor.distribution()),
             tensor.ndim());
-    LongStream members = Arrays.stream(membersIn(world, RankWorld.of(tensor.world()))).asLongStream();
+    LongStream members =
+        Arrays.stream(membersIn(world, RankWorld.of(tensor.world()))).asLongStream();
     return LongStream.concat(fixed, LongStream.concat(Arrays.stream(tensor.shape()), members))
         .toArray();
   }
@@ -153,7 +157,8 @@ public final class Subworlds {
         .comm()
         .agree(
             () -> {
-              IntStream led = IntStream.range(0, world.size()).filter(r -> leaders[r] == members[0]);
+              IntStream led =
+                  IntStream.range(0, world.size()).filter(r -> leaders[r] == members[0]);
               if (!Arrays.equals(led.toArray(), members)) {
                 throw new IllegalArgumentException(
                     "the ranks passed subworlds from different calls, such as " + subworld);

@@ -8,7 +8,10 @@ import dev.tartan.layout.Distribution;
 import java.util.HashSet;
 import java.util.List;
 
-/** Decides whether tensors of different worlds may meet. A sparse guest counts its entries collectively. */
+/**
+ * Decides whether tensors of different worlds may meet. A sparse guest counts its entries
+ * collectively.
+ */
 public final class Worlds {
   private Worlds() {}
 
@@ -64,7 +67,8 @@ public final class Worlds {
   static Tensor relabelled(Tensor tensor, RankWorld world, Distribution distribution) {
     return switch (tensor) {
       case DenseTensor dense -> new DenseTensor(world, distribution, dense.shard());
-      case SparseTensor sparse -> SparseTensor.of(world, distribution, sparse.block(), sparse.fillValue());
+      case SparseTensor sparse ->
+          SparseTensor.of(world, distribution, sparse.block(), sparse.fillValue());
     };
   }
 }

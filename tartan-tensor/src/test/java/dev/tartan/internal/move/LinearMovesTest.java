@@ -57,7 +57,8 @@ class LinearMovesTest {
       LinearLayout layout = LinearLayout.onto(new Dim("i", shape[0]), new Dim("j", shape[1]));
       for (Dim input : inputs) {
         long[][] bases = new long[input.bits()][];
-        Arrays.setAll(bases, _ -> new long[] {random.nextLong(shape[0]), random.nextLong(shape[1])});
+        Arrays.setAll(
+            bases, _ -> new long[] {random.nextLong(shape[0]), random.nextLong(shape[1])});
         layout = layout.withInput(input.name(), bases);
       }
       if (layout.isSurjective()) {
@@ -106,8 +107,7 @@ class LinearMovesTest {
           Distribution halves = Distribution.split(2, 0, 8);
           Tensor tensor = Numbered.tensor(world, halves);
           for (String bad :
-              List.of(
-                  "offset=[1] x=[2] -> i=4", "offset=[1] x=[2,4] -> i=8", "lane=[4] -> i=8")) {
+              List.of("offset=[1] x=[2] -> i=4", "offset=[1] x=[2,4] -> i=8", "lane=[4] -> i=8")) {
             assertThrows(
                 IllegalArgumentException.class,
                 () -> Layouts.toLinear(tensor, LinearLayout.parse(bad)));

@@ -89,7 +89,8 @@ class RedistributionTest {
           for (int trial = 0; trial < 30; trial++) {
             DenseTensor tensor = Numbered.tensor(world, Numbered.anywhere(random, ranks, shape));
             Numbered.check(
-                Redistribution.permuted(tensor, Numbered.anywhere(random, ranks, 5, 7, 11), 2, 0, 1),
+                Redistribution.permuted(
+                    tensor, Numbered.anywhere(random, ranks, 5, 7, 11), 2, 0, 1),
                 i -> Numbered.position(shape, i[1], i[2], i[0]));
             Distribution sliced = Numbered.anywhere(random, ranks, 7, 4, 5);
             Transfer backwards =
@@ -109,7 +110,8 @@ class RedistributionTest {
   private static void inManyRounds(World world) {
     long[] shape = {130, 71, 90};
     int ranks = world.size();
-    DenseTensor rows = Numbered.tensor(world, Distribution.split(ranks, 0, shape), DType.COMPLEX128);
+    DenseTensor rows =
+        Numbered.tensor(world, Distribution.split(ranks, 0, shape), DType.COMPLEX128);
     Distribution dealt = Distribution.replicated(ranks, shape).withCyclic(2, 4, "ranks");
     Numbered.check(rows.resplit(1).redistribute(dealt).resplit(0));
     DenseTensor reversedView =

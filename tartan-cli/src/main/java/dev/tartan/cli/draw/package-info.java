@@ -1,0 +1,2 @@
+/** The pictures of {@code tartan layout}. */
+package dev.tartan.cli.draw;
