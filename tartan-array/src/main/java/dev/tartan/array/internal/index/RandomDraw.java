@@ -1,5 +1,6 @@
 package dev.tartan.array.internal.index;
 
+import dev.tartan.array.DType;
 import dev.tartan.array.internal.Raw;
 import java.util.random.RandomGenerator;
 
@@ -30,8 +31,12 @@ public record RandomDraw(long seed, long draw) {
         });
   }
 
-  /** Fills FLOAT64 elements evenly from 0 up to 1. */
-  public RunFiller uniformDoubles() {
+  /** Fills FLOAT32 or FLOAT64 elements evenly from 0 up to 1. */
+  public RunFiller uniform(DType dtype) {
+    return dtype == DType.FLOAT32 ? uniformFloats() : uniformDoubles();
+  }
+
+  private RunFiller uniformDoubles() {
     return inBatches(
         Double.BYTES,
         (words, from, to, address, _) -> {
@@ -41,8 +46,8 @@ public record RandomDraw(long seed, long draw) {
         });
   }
 
-  /** Fills FLOAT32 elements evenly from 0 up to 1, which a rounded double could reach. */
-  public RunFiller uniformFloats() {
+  /** Not a rounded double, which could reach 1. */
+  private RunFiller uniformFloats() {
     return inBatches(
         Float.BYTES,
         (words, from, to, address, _) -> {
@@ -52,15 +57,21 @@ public record RandomDraw(long seed, long draw) {
         });
   }
 
-  /** Fills FLOAT64 elements from the standard normal distribution. */
-  public RunFiller normals() {
+  /** Fills FLOAT32 or FLOAT64 elements from the standard normal distribution. */
+  public RunFiller normal(DType dtype) {
+    int size = dtype.byteSize();
     return inBatches(
-        Double.BYTES,
+        size,
         (words, from, to, address, first) -> {
           ElementWords element = new ElementWords();
-          for (int i = from; i < to; i++, address += Double.BYTES) {
+          for (int i = from; i < to; i++, address += size) {
             element.start(first++, words[i]);
-            Raw.setDouble(address, element.nextGaussian());
+            double value = element.nextGaussian();
+            if (size == Float.BYTES) {
+              Raw.setFloat(address, (float) value);
+            } else {
+              Raw.setDouble(address, value);
+            }
           }
         });
   }
