@@ -1,0 +1,2 @@
+/** Turns tensors into text. */
+package dev.tartan.internal.print;

@@ -1,0 +1,32 @@
+package dev.tartan.internal.shape;
+
+import dev.tartan.array.internal.MemoryScope;
+import dev.tartan.array.internal.Strided;
+import dev.tartan.internal.DenseTensor;
+import dev.tartan.layout.internal.Distributions;
+import java.util.function.Supplier;
+
+/** Looks after the memory of operations that take several steps. */
+public final class Temporaries {
+  private static final double AGREED_FROM_BYTES = 1 << 20;
+
+  private Temporaries() {}
+
+  /** Runs the steps, and frees at once all that they allocated but the result. */
+  public static DenseTensor freed(Supplier<DenseTensor> steps) {
+    try (MemoryScope scope = MemoryScope.open()) {
+      DenseTensor result = steps.get();
+      scope.keep(result.shard());
+      return result;
+    }
+  }
+
+  /**
+   * Runs a local step that allocates about as much as a shard of {@code model}. Collective: if that
+   * is large and one rank runs out of memory, all throw.
+   */
+  public static Strided shard(DenseTensor model, Supplier<Strided> step) {
+    double bytes = Distributions.largestShard(model.distribution()) * model.dtype().byteSize();
+    return bytes < AGREED_FROM_BYTES ? step.get() : model.world().comm().agree(step::get);
+  }
+}

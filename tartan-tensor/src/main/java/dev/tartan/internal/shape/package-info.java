@@ -1,0 +1,2 @@
+/** Rearranges elements: slices, reshapes, joins and diagonals. */
+package dev.tartan.internal.shape;
