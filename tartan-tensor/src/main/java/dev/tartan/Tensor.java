@@ -7,8 +7,7 @@ import dev.tartan.internal.DenseTensor;
 import dev.tartan.internal.SparseTensor;
 import dev.tartan.internal.create.Export;
 import dev.tartan.internal.einsum.Matmul;
-import dev.tartan.internal.elementwise.Arithmetic;
-import dev.tartan.internal.reduce.EverydayReductions;
+import dev.tartan.internal.elementwise.Operations;
 import dev.tartan.internal.shape.Reshape;
 import dev.tartan.internal.shape.Transpose;
 import dev.tartan.layout.Distribution;
@@ -81,47 +80,47 @@ public sealed interface Tensor permits DenseTensor, SparseTensor {
 
   /** Returns {@code this + other}, elementwise. Collective: the smaller operand may move. */
   default Tensor add(Tensor other) {
-    return Arithmetic.ADD.apply(this, other);
+    return Elementwise.add(this, other);
   }
 
   /** Returns {@code this + value}, elementwise. A FLOAT32 tensor stays FLOAT32. Collective. */
   default Tensor add(double value) {
-    return Arithmetic.ADD.apply(this, value);
+    return Elementwise.add(this, value);
   }
 
   /** Returns {@code this + value}, elementwise. An integer tensor keeps its type. Collective. */
   default Tensor add(long value) {
-    return Arithmetic.ADD.apply(this, value);
+    return Elementwise.add(this, value);
   }
 
   /** Returns {@code this - other}, elementwise. Collective: the smaller operand may move. */
   default Tensor sub(Tensor other) {
-    return Arithmetic.SUB.apply(this, other);
+    return Elementwise.subtract(this, other);
   }
 
   /** Returns {@code this - value}, elementwise. A FLOAT32 tensor stays FLOAT32. Collective. */
   default Tensor sub(double value) {
-    return Arithmetic.SUB.apply(this, value);
+    return Elementwise.subtract(this, value);
   }
 
   /** Returns {@code this - value}, elementwise. An integer tensor keeps its type. Collective. */
   default Tensor sub(long value) {
-    return Arithmetic.SUB.apply(this, value);
+    return Elementwise.subtract(this, value);
   }
 
   /** Returns {@code this * other}, elementwise. Collective: the smaller operand may move. */
   default Tensor mul(Tensor other) {
-    return Arithmetic.MUL.apply(this, other);
+    return Elementwise.multiply(this, other);
   }
 
   /** Returns {@code this * value}, elementwise. A FLOAT32 tensor stays FLOAT32. Collective. */
   default Tensor mul(double value) {
-    return Arithmetic.MUL.apply(this, value);
+    return Elementwise.multiply(this, value);
   }
 
   /** Returns {@code this * value}, elementwise. An integer tensor keeps its type. Collective. */
   default Tensor mul(long value) {
-    return Arithmetic.MUL.apply(this, value);
+    return Elementwise.multiply(this, value);
   }
 
   /**
@@ -129,17 +128,17 @@ public sealed interface Tensor permits DenseTensor, SparseTensor {
    * operand may move.
    */
   default Tensor div(Tensor other) {
-    return Arithmetic.DIV.apply(this, other);
+    return Elementwise.divide(this, other);
   }
 
   /** Returns {@code this / value}, elementwise. A FLOAT32 tensor stays FLOAT32. Collective. */
   default Tensor div(double value) {
-    return Arithmetic.DIV.apply(this, value);
+    return Elementwise.divide(this, value);
   }
 
   /** Returns {@code this / value}, elementwise. Integers divide to floats. Collective. */
   default Tensor div(long value) {
-    return Arithmetic.DIV.apply(this, value);
+    return Elementwise.divide(this, value);
   }
 
   /** Returns the matrix product, batched over leading axes as in NumPy. Collective. */
@@ -149,22 +148,22 @@ public sealed interface Tensor permits DenseTensor, SparseTensor {
 
   /** Sums over {@code axes}, or over all if none are given. Collective. */
   default Tensor sum(int... axes) {
-    return EverydayReductions.sum(this, axes);
+    return Reductions.sum(this, axes);
   }
 
   /** Averages over {@code axes}, or over all if none are given. Collective. */
   default Tensor mean(int... axes) {
-    return EverydayReductions.mean(this, axes);
+    return Reductions.mean(this, axes);
   }
 
   /** Takes the maximum over {@code axes}, or over all if none are given. Collective. */
   default Tensor max(int... axes) {
-    return EverydayReductions.max(this, axes);
+    return Reductions.max(this, axes);
   }
 
   /** Takes the minimum over {@code axes}, or over all if none are given. Collective. */
   default Tensor min(int... axes) {
-    return EverydayReductions.min(this, axes);
+    return Reductions.min(this, axes);
   }
 
   /**
@@ -185,7 +184,7 @@ public sealed interface Tensor permits DenseTensor, SparseTensor {
 
   /** Returns the values cast as NumPy casts. Collective; it copies if the type differs. */
   default Tensor astype(DType dtype) {
-    return Arithmetic.cast(this, dtype);
+    return Operations.cast(this, dtype);
   }
 
   /** Returns whether only some entries are stored. Not collective. */

@@ -7,10 +7,10 @@ import java.lang.ref.Reference;
 /** Runs any elementwise kernel over operands of any strides and types, on this rank's threads. */
 final class Driver {
   /** The elements that are worth a thread of their own. */
-  private static final int GRAIN = 1 << 14;
+  static final int GRAIN = 1 << 14;
 
   /** The elements in a tile, few enough that its buffers stay in the first-level cache. */
-  private static final int TILE = 1024;
+  static final int TILE = 1024;
 
   /** The side of a tile that some operand crosses the other way. */
   private static final int CROSSED_SIDE = 64;
@@ -23,7 +23,7 @@ final class Driver {
       if (out.dtype() == expression.dtype()
           && out.isContiguous()
           && expression.isFlat(out.layout())) {
-        evaluateFlat(expression, out);
+        FlatRun.evaluate(expression, out);
       } else {
         evaluateTiles(expression, out);
       }
@@ -31,30 +31,6 @@ final class Driver {
       Reference.reachabilityFence(expression);
       Reference.reachabilityFence(out);
     }
-  }
-
-  private static void evaluateFlat(Expression expression, Strided out) {
-    Loop loop = expression.kernel().loop();
-    long target = out.address();
-    long x = expression.address(0);
-    long y = expression.address(1);
-    long z = expression.address(2);
-    if (out.size() <= GRAIN) {
-      loop.run(target, x, y, z, (int) out.size());
-      return;
-    }
-    int inBytes = expression.kernel().input().byteSize();
-    int outBytes = out.dtype().byteSize();
-    Parallel.ranges(
-        Math.ceilDiv(out.size(), GRAIN),
-        1,
-        (from, to) -> {
-          for (long start = from * GRAIN; start < to * GRAIN; start += GRAIN) {
-            long at = start * inBytes;
-            int n = (int) Math.min(GRAIN, out.size() - start);
-            loop.run(target + start * outBytes, x + at, y + at, z + at, n);
-          }
-        });
   }
 
   private static void evaluateTiles(Expression expression, Strided out) {

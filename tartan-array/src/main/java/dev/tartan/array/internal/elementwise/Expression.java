@@ -60,13 +60,13 @@ public record Expression(Kernel kernel, List<Strided> operands) {
     return steps;
   }
 
-  /** Returns whether the kernel can run over the operands' memory as it is. */
+  /** Returns whether the kernel can run straight over the operands' memory, repeating 0-d ones. */
   boolean isFlat(Strides result) {
     for (int i = 0; i < operands.size(); i++) {
       Strided operand = operands.get(i);
       if (operand.dtype() != kernel.input()
           || !operand.isContiguous()
-          || !operand.layout().hasShapeOf(result)) {
+          || (operand.ndim() > 0 && !operand.layout().hasShapeOf(result))) {
         return false;
       }
     }

@@ -24,10 +24,13 @@ public final class Ufunc {
 
   /** Returns an expression's values in a new contiguous array. */
   public static Strided evaluate(Expression expression) {
-    Strided first = expression.operands().getFirst();
+    Strided model = expression.operands().getFirst();
+    if (model.ndim() == 0) {
+      model = expression.operands().getLast();
+    }
     Strided out =
-        expression.isFlat(first.layout())
-            ? Strided.emptyLike(first, expression.dtype())
+        expression.isFlat(model.layout())
+            ? Strided.emptyLike(model, expression.dtype())
             : Strided.empty(expression.dtype(), expression.shape());
     Driver.evaluate(expression, out);
     return out;

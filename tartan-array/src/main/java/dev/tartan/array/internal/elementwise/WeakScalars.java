@@ -10,6 +10,27 @@ import dev.tartan.array.internal.Strided;
 public final class WeakScalars {
   private WeakScalars() {}
 
+  /**
+   * Returns a boxed primitive as an operand of {@code op}, beside arrays of type {@code arrays}.
+   */
+  public static Strided of(Op op, DType arrays, Number value) {
+    return isInteger(value)
+        ? of(op, arrays, value.longValue())
+        : of(op, arrays, value.doubleValue());
+  }
+
+  /** Tells boxed integers from boxed floats, and refuses other numbers, which could lose digits. */
+  public static boolean isInteger(Number value) {
+    return switch (value) {
+      case Double _, Float _ -> false;
+      case Long _, Integer _, Short _, Byte _ -> true;
+      default ->
+          throw new IllegalArgumentException(
+              "a %s is no scalar operand; pass its doubleValue() or longValue()"
+                  .formatted(value.getClass().getSimpleName()));
+    };
+  }
+
   /** Returns {@code value} as an operand of {@code op}, beside arrays of type {@code arrays}. */
   public static Strided of(Op op, DType arrays, double value) {
     DType common = arrays.realType().isFloating() ? arrays : DType.FLOAT64;

@@ -26,7 +26,7 @@ public final class Folds implements Accumulation {
   }
 
   /** As {@link #fold(Op, Strided, int...)}, for an expression's values cast to {@code dtype}. */
-  static Strided fold(Op op, Expression terms, DType dtype, int... axes) {
+  public static Strided fold(Op op, Expression terms, DType dtype, int... axes) {
     return ReduceDriver.reduce(terms, new Folds(op, dtype), axes).select(-1, 0);
   }
 

@@ -28,9 +28,9 @@ final class ReduceDriver {
   private static final int TASKS = 32;
 
   /** The elements in a tile that is read in place, and in one that passes through buffers. */
-  private static final int DIRECT_TILE = Integer.getInteger("direct", 1 << 15);
+  private static final int DIRECT_TILE = 1 << 15;
 
-  private static final int BUFFERED_TILE = Integer.getInteger("buffered", 1 << 12);
+  private static final int BUFFERED_TILE = 1 << 12;
 
   private final Expression terms;
   private final Accumulation accumulation;

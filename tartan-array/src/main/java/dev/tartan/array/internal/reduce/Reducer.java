@@ -54,10 +54,9 @@ public final class Reducer {
     return finished(() -> compute(exact ? reduction.withoutNanSkipping() : reduction, x, ddof));
   }
 
-  /** Sums conj(x) * y, in the type to which they promote. */
-  public Strided dot(Strided x, Strided y) {
-    Expression products =
-        Expression.of(x.dtype().isComplex() ? Op.CONJ_MULTIPLY : Op.MULTIPLY, x, y);
+  /** Sums a kind of product of x and y, in the type to which they promote. */
+  public Strided sumOf(Op product, Strided x, Strided y) {
+    Expression products = Expression.of(product, x, y);
     return finished(() -> sum(products, products.dtype()));
   }
 
@@ -76,8 +75,8 @@ public final class Reducer {
     return switch (reduction) {
       case SUM -> sum(Expression.of(x, wide), wide);
       case NANSUM -> sum(replacingNan(x, 0), wide);
-      case PROD -> fold(Op.MULTIPLY, Expression.of(x, wide));
-      case NANPROD -> fold(Op.MULTIPLY, replacingNan(x, 1));
+      case PROD -> product(Expression.of(x, wide));
+      case NANPROD -> product(replacingNan(x, 1));
       case MIN -> fold(Op.MINIMUM, x);
       case MAX -> fold(Op.MAXIMUM, x);
       case NANMIN -> fold(Op.FMIN, x);
@@ -122,6 +121,26 @@ public final class Reducer {
     return peers.combine(Op.ADD, sum);
   }
 
+  /** A zero among finite factors gives zero, even if the others overflow before they meet it. */
+  private Strided product(Expression factors) {
+    Strided product = fold(Op.MULTIPLY, factors);
+    if (!product.dtype().isFloating() || !hasNanAnywhere(product)) {
+      return product;
+    }
+    Strided x = Ufunc.evaluate(factors);
+    Strided signs = fold(Op.MULTIPLY, Expression.of(Op.SIGN, x));
+    Strided finite = fold(Op.LOGICAL_AND, Expression.of(Op.ISFINITE, x));
+    Strided zero = Ufunc.apply(Op.LOGICAL_AND, finite, Ufunc.apply(Op.LOGICAL_NOT, signs));
+    Strided spoilt = Ufunc.apply(Op.LOGICAL_AND, zero, Ufunc.apply(Op.ISNAN, product));
+    return Ufunc.apply(Op.WHERE, spoilt, signs, product);
+  }
+
+  private boolean hasNanAnywhere(Strided results) {
+    int[] all = IntStream.range(0, results.ndim()).toArray();
+    Strided found = Folds.fold(Op.LOGICAL_OR, Expression.of(Op.ISNAN, results), DType.BOOL, all);
+    return peers.anywhere(found.reshape().getLong() != 0);
+  }
+
   private Strided mean(Strided x) {
     DType dtype = inexact(x.dtype());
     return divided(sum(Expression.of(x, dtype), dtype), real(count()));
@@ -152,9 +171,7 @@ public final class Reducer {
   }
 
   private Strided positionOfNumber(Reduction reduction, Strided x, Strided best) {
-    int[] all = IntStream.range(0, best.ndim()).toArray();
-    Strided missing = Folds.fold(Op.LOGICAL_OR, Expression.of(Op.ISNAN, best), DType.BOOL, all);
-    if (peers.anywhere(missing.reshape().getLong() != 0)) {
+    if (hasNanAnywhere(best)) {
       throw new IllegalArgumentException(
           reduction.label() + " found only NaN along axes " + Arrays.toString(axes));
     }

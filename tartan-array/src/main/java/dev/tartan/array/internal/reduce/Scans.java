@@ -11,6 +11,7 @@ import dev.tartan.array.internal.elementwise.TileCopy;
 import dev.tartan.array.internal.elementwise.Tiling;
 import java.lang.ref.Reference;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Running sums and products along one axis, taken strictly in order, as NumPy takes them. */
 public final class Scans {
@@ -33,41 +34,54 @@ public final class Scans {
     this.columns = columns;
   }
 
-  /** Returns a new contiguous array of the running results, in the type that a sum would have. */
-  public static Strided scan(Op op, Strided x, int axis) {
-    DType dtype = Reducer.accumulatorType(x.dtype());
-    boolean readable = x.dtype() == dtype && x.isContiguous();
-    Strided out = readable ? Strided.emptyLike(x, dtype) : x.astype(dtype);
-    if (out.size() > 0) {
-      long columns = Axes.size(Arrays.copyOfRange(x.shape(), axis + 1, x.ndim()));
-      try {
-        new Scans(op, dtype, x.extent(axis), columns)
-            .run((readable ? x : out).address(), out.address(), out.size());
-      } finally {
-        Reference.reachabilityFence(x);
-        Reference.reachabilityFence(out);
-      }
+  /**
+   * Writes the running results to {@code out}, which is contiguous and has the shape of x.
+   *
+   * @param carry what came before x, if anything: contiguous, of out's type, one long on the axis
+   */
+  public static void scan(Op op, Strided x, int axis, @Nullable Strided carry, Strided out) {
+    if (out.size() == 0) {
+      return;
     }
-    return out;
+    boolean readable = x.dtype() == out.dtype() && x.isContiguous();
+    if (!readable) {
+      out.copyFrom(x);
+    }
+    long columns = Axes.size(Arrays.copyOfRange(x.shape(), axis + 1, x.ndim()));
+    try {
+      new Scans(op, out.dtype(), x.extent(axis), columns)
+          .run((readable ? x : out).address(), carry == null ? 0 : carry.address(), out);
+    } finally {
+      Reference.reachabilityFence(x);
+      Reference.reachabilityFence(carry);
+      Reference.reachabilityFence(out);
+    }
   }
 
-  private void run(long source, long target, long size) {
+  private void run(long source, long carry, Strided out) {
+    long target = out.address();
     long strips = Math.ceilDiv(columns, COLUMNS);
     Parallel.ranges(
-        size / (length * columns) * strips,
+        out.size() / (length * columns) * strips,
         Math.ceilDiv(GRAIN, length * Math.min(columns, COLUMNS)),
         (from, to) -> {
           for (long task = from; task < to; task++) {
             long column = task % strips * COLUMNS;
+            int width = (int) Math.min(COLUMNS, columns - column);
             long start = (task / strips * length * columns + column) * bytes;
-            scanStrip(source + start, target + start, (int) Math.min(COLUMNS, columns - column));
+            if (carry == 0) {
+              TileCopy.run(source + start, bytes, target + start, bytes, width, bytes);
+            } else {
+              long before = carry + (task / strips * columns + column) * bytes;
+              wide.run(target + start, before, source + start, 0, width);
+            }
+            scanAfterFirstRow(source + start, target + start, width);
           }
         });
   }
 
-  private void scanStrip(long source, long target, int width) {
+  private void scanAfterFirstRow(long source, long target, int width) {
     long step = columns * bytes;
-    TileCopy.run(source, bytes, target, bytes, width, bytes);
     if (columns >= Tiling.SHORT_ROW) {
       for (long at = step; at < length * step; at += step) {
         wide.run(target + at, target + at - step, source + at, 0, width);

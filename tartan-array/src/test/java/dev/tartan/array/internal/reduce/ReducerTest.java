@@ -98,7 +98,8 @@ class ReducerTest {
       }
       int axis = random.nextInt(shape.length);
       Strided x = RandomArrays.view(random, TYPES[seed % TYPES.length], shape);
-      Strided sums = Scans.scan(Op.ADD, x, axis);
+      Strided sums = Strided.emptyLike(x, Reducer.accumulatorType(x.dtype()));
+      Scans.scan(Op.ADD, x, axis, null, sums);
       for (long i = 0; i < x.size(); i++) {
         long[] at = RandomArrays.index(i, shape);
         long step = sums.getLong(at) - x.getLong(at);

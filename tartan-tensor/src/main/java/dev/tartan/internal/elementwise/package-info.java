@@ -1,0 +1,2 @@
+@org.jspecify.annotations.NullMarked
+package dev.tartan.internal.elementwise;
