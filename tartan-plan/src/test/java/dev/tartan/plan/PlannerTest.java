@@ -2,7 +2,6 @@ package dev.tartan.plan;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -70,12 +69,11 @@ class PlannerTest {
   }
 
   @Test
-  void theChosenPlanIsTheFastestCandidateAndIsCached() {
+  void theChosenPlanIsTheFastestCandidate() {
     Problem problem = matmul(12, 3000, 2000, 1000);
     double fastest =
         Planner.candidates(problem).stream().mapToDouble(Plan::seconds).min().orElseThrow();
     assertEquals(fastest, Planner.plan(problem).seconds());
-    assertSame(Planner.plan(problem), Planner.plan(problem.within(Long.MAX_VALUE)));
   }
 
   @Test

@@ -62,6 +62,13 @@ public final class MemoryScope implements AutoCloseable {
     }
   }
 
+  /** Releases an array now if it belongs to this scope. Other arrays stay as they are. */
+  public void free(Strided array) {
+    if (array.buffer().scope() == this) {
+      array.release();
+    }
+  }
+
   /** Releases the buffers, and closes any scope left open inside this one. */
   @Override
   public void close() {

@@ -20,9 +20,6 @@ import org.jspecify.annotations.Nullable;
  * the earlier ones left its inputs. A plan is a pure function of its {@link Problem}.
  */
 public final class Planner {
-  private static final BoundedCache<Problem, Program> PLANS =
-      new BoundedCache<>(4096, problem -> new Planner(problem).fastestThatFits());
-
   private final Problem problem;
   private final List<Value> operands;
   private final @Nullable Value mask;
@@ -47,12 +44,12 @@ public final class Planner {
   }
 
   /**
-   * The fastest plan within the memory budget. Asking again returns the same object.
+   * The fastest plan within the memory budget.
    *
    * @throws IllegalArgumentException if none fits; the message says what is needed
    */
   public static Program plan(Problem problem) {
-    return PLANS.get(problem);
+    return new Planner(problem).fastestThatFits();
   }
 
   /** For every step, each way to run it that the planner weighs, as part of a whole plan. */

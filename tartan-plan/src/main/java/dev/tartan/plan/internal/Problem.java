@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every input of the planner, and so the key of its cache. All ranks must agree on all of it.
+ * Every input of the planner. All ranks must agree on all of it.
  *
  * @param memoryBytes what each rank may allocate, beyond the operands
  */
@@ -60,7 +60,13 @@ public record Problem(
   public static Problem plain(
       Equation equation, List<Storage> operands, Arithmetic arithmetic, Machine machine) {
     return new Problem(
-        equation, operands, arithmetic, Output.PLAIN, machine, machine.memoryBytes());
+        equation, operands, arithmetic, Output.PLAIN, machine, defaultBudget(operands, machine));
+  }
+
+  /** What the machine has left for each rank beside the operands, of which some may be one. */
+  public static long defaultBudget(List<Storage> operands, Machine machine) {
+    double held = operands.stream().distinct().mapToDouble(Storage::shardBytes).sum();
+    return Math.max(0, machine.memoryBytes() - (long) held);
   }
 
   /** The same problem with another budget. */

@@ -41,7 +41,20 @@ public final class Mappings {
     found.add(uncut);
     found.addAll(usingIdleAxes(uncut, labels, equation));
     found.addAll(new Grids(equation, product).best(ranks));
-    return List.copyOf(found);
+    return found.stream().map(mapping -> blockingDiagonals(mapping, product)).distinct().toList();
+  }
+
+  /** A diagonal is taken from views, and only a block is a view of a whole axis. */
+  private static Mapping blockingDiagonals(Mapping start, Product product) {
+    Mapping mapping = start;
+    for (int label : start.cuts().keySet()) {
+      Placement cut = start.placement(label, 0);
+      if (cut.kind() == Placement.Kind.CYCLIC
+          && product.inputs().stream().anyMatch(input -> input.labels().repeats(label))) {
+        mapping = mapping.with(label, Placement.blocks(start.mesh(), cut.extent(), cut.meshAxes()));
+      }
+    }
+    return mapping;
   }
 
   /** The cuts of {@code leader}, and those of the others that fit beside them. */
@@ -63,12 +76,7 @@ public final class Mappings {
       int[] idle = mapping.idleAxes();
       boolean fits = Arrays.stream(cut.meshAxes()).allMatch(a -> Arrays.binarySearch(idle, a) >= 0);
       if (fits && !cut.isWhole() && !mapping.cuts().containsKey(label)) {
-        // A diagonal is taken from views, and only a block is a view of a whole axis.
-        boolean reblock = cut.kind() == Placement.Kind.CYCLIC && value.labels().repeats(label);
-        mapping =
-            mapping.with(
-                label,
-                reblock ? Placement.blocks(mapping.mesh(), cut.extent(), cut.meshAxes()) : cut);
+        mapping = mapping.with(label, cut);
       }
     }
     return mapping;

@@ -32,7 +32,11 @@ public record Program(Problem problem, List<Step> steps, Finish finish) implemen
 
   @Override
   public long peakBytesPerRank() {
-    return (long) Math.ceil(Stage.peakBytes(stages()));
+    double peak = Stage.peakBytes(finish.stages());
+    for (Step step : steps) {
+      peak = Math.max(peak, Stage.peakBytes(step.stages()));
+    }
+    return (long) Math.ceil(peak);
   }
 
   @Override

@@ -44,6 +44,11 @@ public record Stage(
 
   /** Their memory. */
   public static double peakBytes(List<Stage> stages) {
-    return stages.stream().mapToDouble(Stage::peakBytes).max().orElse(0);
+    // A plain loop, since every evaluation asks.
+    double peak = 0;
+    for (Stage stage : stages) {
+      peak = Math.max(peak, stage.peakBytes);
+    }
+    return peak;
   }
 }

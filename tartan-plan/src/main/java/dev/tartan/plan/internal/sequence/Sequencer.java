@@ -38,7 +38,28 @@ public final class Sequencer {
     }
     Network pairwise = inDenseOrder(network);
     boolean allDense = sparseOperands == 0 && pattern == null;
-    return (allDense ? pairwise : SparseOrder.improve(network, pairwise, cost)).done();
+    List<Product> found = (allDense ? pairwise : SparseOrder.improve(network, pairwise, cost)).done();
+    List<Product> ordered = new ArrayList<>();
+    appendDepthFirst(found.getLast(), found, operands.size(), ordered);
+    return ordered;
+  }
+
+  /**
+   * Appends the products that make a product's inputs, and then itself, numbered anew. In this order
+   * few intermediates wait at once, and the executor's scopes nest. Returns the new id of its result.
+   */
+  private static int appendDepthFirst(
+      Product product, List<Product> found, int operands, List<Product> ordered) {
+    List<Term> inputs = new ArrayList<>();
+    for (Term input : product.inputs()) {
+      int id = input.id();
+      if (id >= operands) {
+        id = appendDepthFirst(found.get(id - operands), found, operands, ordered);
+      }
+      inputs.add(new Term(id, input.labels(), input.sparse(), input.density()));
+    }
+    ordered.add(new Product(inputs, product.pattern(), product.output(), product.sparseOutput()));
+    return operands + ordered.size() - 1;
   }
 
   /** Whether summing the indices that only this operand has would change its size. */

@@ -1,0 +1,86 @@
+package dev.tartan;
+
+import dev.tartan.array.Semiring;
+import dev.tartan.internal.einsum.Request;
+import dev.tartan.layout.Distribution;
+import dev.tartan.plan.Plan;
+import java.util.List;
+
+/**
+ * A contraction of dense and sparse tensors, in the notation of {@code numpy.einsum}.
+ *
+ * {@snippet :
+ * Tensor product = Einsum.of("ik,kj->ij", a, b).evaluate();
+ * Einsum twoHops = Einsum.of("ik,kj->ij", roads, roads).over(Semiring.MIN_PLUS);
+ * world.println(twoHops.plan());
+ * }
+ *
+ * <p>An einsum is an immutable description: each option returns a new one, copies no data and is
+ * not collective. Only {@link #evaluate} computes. It and {@link #plan} check the spec and the
+ * options, and throw {@link IllegalArgumentException} on all ranks alike.
+ *
+ * <p>The result is sparse if every operand is, or if a sparse operand has exactly the output's
+ * indices; a scalar is dense. A sparse operand's fill must be the semiring's zero, and its unstored
+ * entries annihilate even NaN and infinity.
+ */
+public sealed interface Einsum permits Request {
+  /**
+   * Describes a contraction. The spec may leave out the output, repeat an index, use {@code ...}
+   * and use any Unicode letters. Axes of size 1 broadcast, and types promote as in NumPy.
+   */
+  static Einsum of(String spec, Tensor... operands) {
+    return of(spec, List.of(operands));
+  }
+
+  /** As {@link #of(String, Tensor...)}, for a list of operands. */
+  static Einsum of(String spec, List<? extends Tensor> operands) {
+    return Request.of(spec, operands);
+  }
+
+  /** Uses this addition and multiplication in place of {@link Semiring#PLUS_TIMES}. */
+  Einsum over(Semiring semiring);
+
+  /**
+   * Computes {@code beta ⊗ c ⊕ product}, for a {@code c} of the result's shape, which is left
+   * unchanged. The result lies where {@code c} does, and is dense if {@code c} is. Integers become
+   * FLOAT64 if {@code beta} has a fraction, and always under plus-times.
+   */
+  Einsum plus(double beta, Tensor c);
+
+  /** As {@link #plus(double, Tensor)}, with a {@code beta} that never changes the type. */
+  Einsum plus(long beta, Tensor c);
+
+  /**
+   * Keeps the product only where {@code mask}, which has the result's shape, is not zero; elsewhere
+   * it is the semiring's zero. A sparse mask with fill 0 confines the work to its entries and makes
+   * the result sparse. The mask does not touch what {@code plus} adds, and replaces an earlier one.
+   */
+  Einsum mask(Tensor mask);
+
+  /** As {@link #mask}, but keeps the product only where {@code mask} is zero. */
+  Einsum maskComplement(Tensor mask);
+
+  /**
+   * Limits the off-heap memory that each rank may use beyond the operands, the result included. The
+   * plan then trades time for memory. For sparse results the limit rests on estimated densities.
+   */
+  Einsum memory(long bytes);
+
+  /** Gives the result this distribution, in place of the one that is cheapest to reach. */
+  Einsum distributed(Distribution distribution);
+
+  /** Makes the result sparse, with the semiring's zero as its fill. */
+  Einsum sparseOutput();
+
+  /** Makes the result dense. */
+  Einsum denseOutput();
+
+  /**
+   * Returns the fastest plan within the memory budget, which is the one that {@link #evaluate}
+   * runs. Plans are cached, so a loop plans once. Not collective.
+   */
+  Plan plan();
+
+  /** Computes the result. One that only permutes a dense operand is a view of it. Collective. */
+  Tensor evaluate();
+}

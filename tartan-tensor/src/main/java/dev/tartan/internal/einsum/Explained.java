@@ -1,0 +1,81 @@
+package dev.tartan.internal.einsum;
+
+import dev.tartan.Einsum;
+import dev.tartan.Tensor;
+import dev.tartan.array.Monoid;
+import dev.tartan.array.internal.Progress;
+import dev.tartan.comm.Communicator;
+import dev.tartan.plan.internal.program.PlanTable;
+import dev.tartan.plan.internal.program.Program;
+import dev.tartan.plan.internal.program.Stage;
+import dev.tartan.plan.internal.program.Step;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The result of an einsum, with the time that each stage of its plan took on the slowest rank.
+ *
+ * @param secondsByStage keyed by identity
+ */
+public record Explained(Tensor result, Program plan, Map<Stage, Double> secondsByStage, double seconds) {
+  private static final double PROGRESS_UNITS = 1e6;
+
+  /** Evaluates an einsum, and reports to the calling rank's {@link Progress} listener. Collective. */
+  public static Explained evaluate(Einsum einsum) {
+    Request request = (Request) einsum;
+    return evaluate(request, request.plan());
+  }
+
+  /** The same with a given plan for the einsum's problem. */
+  public static Explained evaluate(Request request, Program plan) {
+    Arguments arguments = new Arguments(request);
+    Communicator comm = arguments.world.comm();
+    comm.barrier();
+    try (Progress progress = Progress.start("einsum", (long) PROGRESS_UNITS)) {
+      Laps laps = new Laps(progress, PROGRESS_UNITS / plan.seconds());
+      long start = System.nanoTime();
+      Tensor result = new Evaluation(arguments, plan, laps).run();
+      double seconds = comm.allReduce((double) (System.nanoTime() - start) / 1e9, Monoid.MAX);
+      Map<Stage, Double> slowest = new IdentityHashMap<>();
+      for (Stage stage : plan.stages()) {
+        slowest.put(stage, comm.allReduce((double) laps.seconds.getOrDefault(stage, 0.0), Monoid.MAX));
+      }
+      return new Explained(result, plan, slowest, seconds);
+    }
+  }
+
+  /** The plan's table, with measured times beside the predicted ones. */
+  public String table() {
+    return PlanTable.compared(plan, stage -> secondsByStage.getOrDefault(stage, 0.0), seconds);
+  }
+
+  private static final class Laps implements Timeline {
+    private final IdentityHashMap<Stage, Double> seconds = new IdentityHashMap<>();
+    private final Progress progress;
+    private final double unitsPerSecond;
+    private long lapStart = System.nanoTime();
+
+    Laps(Progress progress, double unitsPerSecond) {
+      this.progress = progress;
+      this.unitsPerSecond = unitsPerSecond;
+    }
+
+    @Override
+    public void lap(List<Stage> stages, Stage.Kind kind, int subject) {
+      for (Stage stage : stages) {
+        if (stage.kind() == kind && stage.subject() == subject) {
+          long now = System.nanoTime();
+          seconds.merge(stage, (double) (now - lapStart) / 1e9, Double::sum);
+          lapStart = now;
+        }
+      }
+    }
+
+    @Override
+    public void roundDone(Step step) {
+      double predicted = Stage.seconds(step.stages()) / (double) step.rounds().count();
+      progress.advance((long) (predicted * unitsPerSecond));
+    }
+  }
+}

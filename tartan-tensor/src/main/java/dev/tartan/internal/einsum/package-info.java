@@ -1,0 +1,2 @@
+/** Runs einsum plans with collectives and local kernels. Unsupported. */
+package dev.tartan.internal.einsum;
