@@ -1,5 +1,6 @@
 package dev.tartan.plan.internal;
 
+import dev.tartan.plan.internal.cost.Costs;
 import dev.tartan.plan.internal.cost.Storage;
 import dev.tartan.plan.internal.mapping.Value;
 import dev.tartan.plan.internal.program.Program;
@@ -65,6 +66,18 @@ public final class Planner {
       }
     }
     return programs;
+  }
+
+  /** The same steps, with the times that other costs predict. */
+  public static Program reprice(Program program, Costs costs) {
+    Planner planner = new Planner(program.problem());
+    Problem problem = program.problem().at(costs);
+    List<Step> steps = new ArrayList<>();
+    for (Step step : program.steps()) {
+      Task task = planner.taskAfter(steps).of(problem);
+      steps.add(StepPricing.price(task, step.mapping(), step.reduction(), step.rounds()));
+    }
+    return new Program(problem, List.copyOf(steps), FinishPricing.price(problem, steps.getLast()));
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.tartan.plan.internal;
 
+import dev.tartan.plan.internal.cost.Costs;
 import dev.tartan.layout.Distribution;
 import dev.tartan.plan.internal.cost.Arithmetic;
 import dev.tartan.plan.internal.cost.Machine;
@@ -72,6 +73,12 @@ public record Problem(
   /** The same problem with another budget. */
   public Problem within(long bytes) {
     return new Problem(equation, operands, arithmetic, output, machine, bytes);
+  }
+
+  /** The same problem on a machine with other costs. */
+  public Problem at(Costs costs) {
+    Machine other = new Machine(machine.ranks(), machine.threads(), machine.memoryBytes(), costs);
+    return new Problem(equation, operands, arithmetic, output, other, memoryBytes);
   }
 
   /** Whether the result is sparse. That depends on the operands' kinds, never on their density. */

@@ -1,5 +1,7 @@
 package dev.tartan.plan.internal;
 
+import java.util.HashMap;
+import java.util.stream.IntStream;
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.internal.Distributions;
 import dev.tartan.plan.internal.cost.Arithmetic;
@@ -36,6 +38,22 @@ public record Scenario(String spec, Map<String, Long> sizes, Map<Integer, Long> 
       operands.add(storage(operands.size(), split(shape, machine.ranks()), arithmetic));
     }
     return Problem.plain(Equation.of(spec, shapes), operands, arithmetic, machine);
+  }
+
+  /** Entry counts by position, from counts whose operands are named by position or by indices. */
+  public static Map<Integer, Long> byPosition(String spec, Map<String, Long> entries) {
+    List<String> terms = Subscripts.parse(spec).inputs().stream().map(Subscripts::format).toList();
+    Map<Integer, Long> counts = new HashMap<>();
+    entries.forEach(
+        (name, count) -> {
+          if (name.matches("[0-9]{1,9}")) {
+            counts.put(Integer.parseInt(name), count);
+          } else if (!terms.contains(name)) {
+            throw Subscripts.error(spec, "entries are given for '" + name + "', which is neither a position nor the indices of an operand");
+          }
+          IntStream.range(0, terms.size()).filter(position -> terms.get(position).equals(name)).forEach(position -> counts.put(position, count));
+        });
+    return counts;
   }
 
   private List<long[]> shapes(Subscripts subscripts) {

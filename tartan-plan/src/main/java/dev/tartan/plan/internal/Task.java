@@ -18,6 +18,10 @@ record Task(
     boolean last,
     double heldBytes) {
 
+  Task of(Problem other) {
+    return new Task(other, product, inputs, resultId, last, heldBytes);
+  }
+
   double extent(int label) {
     return (double) problem.equation().extent(label);
   }

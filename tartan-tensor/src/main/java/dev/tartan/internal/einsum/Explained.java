@@ -24,30 +24,37 @@ public record Explained(Tensor result, Program plan, Map<Stage, Double> secondsB
   /** Evaluates an einsum, and reports to the calling rank's {@link Progress} listener. Collective. */
   public static Explained evaluate(Einsum einsum) {
     Request request = (Request) einsum;
-    return evaluate(request, request.plan());
+    Program plan = request.plan();
+    try (Progress progress = Progress.start("einsum", (long) PROGRESS_UNITS)) {
+      return evaluate(request, plan, progress);
+    }
   }
 
   /** The same with a given plan for the einsum's problem. */
-  public static Explained evaluate(Request request, Program plan) {
+  static Explained evaluate(Request request, Program plan, Progress progress) {
     Arguments arguments = new Arguments(request);
     Communicator comm = arguments.world.comm();
     comm.barrier();
-    try (Progress progress = Progress.start("einsum", (long) PROGRESS_UNITS)) {
-      Laps laps = new Laps(progress, PROGRESS_UNITS / plan.seconds());
-      long start = System.nanoTime();
-      Tensor result = new Evaluation(arguments, plan, laps).run();
-      double seconds = comm.allReduce((double) (System.nanoTime() - start) / 1e9, Monoid.MAX);
-      Map<Stage, Double> slowest = new IdentityHashMap<>();
-      for (Stage stage : plan.stages()) {
-        slowest.put(stage, comm.allReduce((double) laps.seconds.getOrDefault(stage, 0.0), Monoid.MAX));
-      }
-      return new Explained(result, plan, slowest, seconds);
+    Laps laps = new Laps(progress, PROGRESS_UNITS / plan.seconds());
+    long start = System.nanoTime();
+    Tensor result = new Evaluation(arguments, plan, laps).run();
+    double seconds = comm.allReduce((double) (System.nanoTime() - start) / 1e9, Monoid.MAX);
+    Map<Stage, Double> slowest = new IdentityHashMap<>();
+    for (Stage stage : plan.stages()) {
+      double own = laps.seconds.getOrDefault(stage, 0.0);
+      slowest.put(stage, comm.allReduce(own, Monoid.MAX));
     }
+    return new Explained(result, plan, slowest, seconds);
+  }
+
+  /** The measured time of one of the plan's stages. */
+  public double secondsOf(Stage stage) {
+    return secondsByStage.getOrDefault(stage, 0.0);
   }
 
   /** The plan's table, with measured times beside the predicted ones. */
   public String table() {
-    return PlanTable.compared(plan, stage -> secondsByStage.getOrDefault(stage, 0.0), seconds);
+    return PlanTable.compared(plan, this::secondsOf, seconds);
   }
 
   private static final class Laps implements Timeline {

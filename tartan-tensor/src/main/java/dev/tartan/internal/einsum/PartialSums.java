@@ -15,7 +15,7 @@ import dev.tartan.plan.internal.mapping.Reduction;
 import java.util.Arrays;
 
 /** Adds up the partial results of the ranks that shared a summed index. */
-record PartialSums(Arguments arguments, Mapping mapping, Reduction reduction, Guard guard) {
+record PartialSums(Arguments arguments, Reduction reduction, Guard guard) {
   /** An uninitialised partial result, laid out so that each member's share is one run of bytes. */
   Strided allocate() {
     long[] shape = reduction.partial().localShape(arguments.world.rank());
@@ -44,7 +44,7 @@ record PartialSums(Arguments arguments, Mapping mapping, Reduction reduction, Gu
 
   private Strided sum(Strided partial) {
     RankWorld world = arguments.world;
-    Communicator group = MeshComms.along(world, mapping.mesh(), reduction.group().meshAxes());
+    Communicator group = MeshComms.along(world, reduction.partial().mesh(), reduction.group().meshAxes());
     if (!reduction.scatters()) {
       Strided sum = guard.run(partial::contiguous);
       group.allReduceInPlace(sum, arguments.semiring.add());
@@ -65,12 +65,8 @@ record PartialSums(Arguments arguments, Mapping mapping, Reduction reduction, Gu
   }
 
   private SparseBlock sum(SparseBlock partial) {
-    RankWorld world = arguments.world;
-    // Along idle mesh axes ranks repeat each other's work, which must count once.
-    boolean counts = RankGroups.along(mapping.mesh(), mapping.idleAxes()).member(world.rank()) == 0;
-    SparseBlock own = counts ? partial : SparseBlocks.empty(partial.dtype(), partial.shape());
     return SparseRedistribution.reduce(
-        world, own, reduction.partial(), reduction.result(), arguments.semiring.add());
+        arguments.world, partial, reduction.partial(), reduction.group().meshAxes(), reduction.result(), arguments.semiring.add());
   }
 
   /** Swaps the scattered axis with the first, so it is its own inverse. */

@@ -190,6 +190,6 @@ final class StepRun {
   }
 
   private PartialSums sums(Reduction reduction) {
-    return new PartialSums(arguments, step.mapping(), reduction, guard);
+    return new PartialSums(arguments, reduction, guard);
   }
 }

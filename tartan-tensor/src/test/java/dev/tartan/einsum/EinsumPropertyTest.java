@@ -1,0 +1,59 @@
+package dev.tartan.einsum;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.tartan.Tensor;
+import dev.tartan.World;
+import dev.tartan.internal.einsum.Request;
+import dev.tartan.plan.internal.Planner;
+import dev.tartan.plan.internal.program.Program;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class EinsumPropertyTest {
+  /** Multiplies the number of cases, for a longer search by hand. */
+  private static final int EFFORT = Integer.getInteger("tartan.test.effort", 1);
+
+  @ParameterizedTest
+  @CsvSource({"1,0", "2,0", "3,0", "4,0", "7,0", "1,0.6", "2,0.6", "3,0.6", "4,0.6", "7,0.6"})
+  void theChosenPlanEqualsANaiveLoop(int ranks, double sparseShare) {
+    World.run(
+        ranks,
+        world -> {
+          for (long seed = 0; seed < 100L * EFFORT; seed++) {
+            RandomEinsum einsum = new RandomEinsum(ranks * 1_000_000L + seed, sparseShare);
+            Request request = (Request) einsum.on(world);
+            check(einsum, request, request.plan());
+          }
+        });
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1,0.4,40", "2,0,12", "2,0.6,24", "3,0.4,12", "4,0,6", "4,0.6,8", "6,0.4,4", "7,0.4,4"})
+  void everyCandidatePlanEqualsANaiveLoop(int ranks, double sparseShare, long cases) {
+    World.run(
+        ranks,
+        world -> {
+          for (long seed = 0; seed < cases * EFFORT; seed++) {
+            RandomEinsum einsum = new RandomEinsum(-ranks * 1_000_000L - seed, sparseShare);
+            Request request = (Request) einsum.on(world);
+            List<Program> candidates = Planner.candidates(request.plan().problem());
+            for (Program candidate : candidates) {
+              check(einsum, request, candidate);
+            }
+          }
+        });
+  }
+
+  private static void check(RandomEinsum einsum, Request request, Program plan) {
+    Tensor result;
+    try {
+      result = request.evaluate(plan);
+    } catch (RuntimeException failure) {
+      throw new AssertionError(einsum + "\n" + plan, failure);
+    }
+    assertEquals(plan.distribution(), result.distribution());
+    einsum.check(result, plan::toString);
+  }
+}
