@@ -29,11 +29,11 @@ final class Guard {
   }
 
   void run(Runnable work) {
-    run(
-        () -> {
-          work.run();
-          return work;
-        });
+    if (agrees) {
+      comm.agree(work);
+    } else {
+      work.run();
+    }
   }
 
   <T> T run(Supplier<T> work) {

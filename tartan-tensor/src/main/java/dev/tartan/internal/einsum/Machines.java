@@ -1,5 +1,8 @@
 package dev.tartan.internal.einsum;
 
+import java.util.Arrays;
+import dev.tartan.comm.Communicator;
+import dev.tartan.array.internal.Settings;
 import dev.tartan.array.DType;
 import dev.tartan.array.Monoid;
 import dev.tartan.array.NativeMemory;
@@ -36,25 +39,34 @@ public final class Machines {
       Machine root = of(world.root());
       return new Machine(world.size(), root.threads(), root.memoryBytes(), root.costs());
     }
-    long memory = NativeMemory.limitBytes() / MEMORYSHARE;
+    long memory = NativeMemory.limitBytes() / ranksUnderCap(world.comm());
     if (world.size() == 1) {
       return new Machine(1, Parallel.threads(), memory, savedCosts());
     }
     // The least of each fact is agreed, and only rank 0 has an opinion on the costs.
     int count = Cost.values().length;
-    Strided facts = Strided.empty(DType.FLOAT64, count + 2);
-    double[] costs = world.rank() == 0 ? savedCosts().toArray() : null;
-    for (int cost = 0; cost < count; cost++) {
-      facts.setDouble(costs == null ? Double.MAX_VALUE : costs[cost], cost);
+    double[] facts = new double[count + 2];
+    Arrays.fill(facts, Double.MAX_VALUE);
+    if (world.rank() == 0) {
+      System.arraycopy(savedCosts().toArray(), 0, facts, 0, count);
     }
-    facts.setDouble(Parallel.threads(), count);
-    facts.setDouble((double) memory, count + 1);
-    world.comm().allReduceInPlace(facts, Monoid.MIN);
-    return new Machine(
-        world.size(),
-        (int) facts.getLong(count),
-        facts.getLong(count + 1),
-        Costs.of(cost -> facts.getDouble(cost.ordinal())));
+    facts[count] = Parallel.threads();
+    facts[count + 1] = (double) memory;
+    double[] least = world.comm().allReduce(facts, Monoid.MIN);
+    Costs costs = Costs.of(cost -> least[cost.ordinal()]);
+    return new Machine(world.size(), (int) least[count], (long) least[count + 1], costs);
+  }
+
+  /** A cap that the user set holds for one process, and the default one for the whole node. */
+  private static long ranksUnderCap(Communicator comm) {
+    if (comm.size() == 1) {
+      return 1;
+    }
+    try (Communicator node = comm.splitByNode()) {
+      long process = ProcessHandle.current().pid();
+      long inProcess = Arrays.stream(node.allGather(process)).filter(other -> other == process).count();
+      return Settings.bytes("tartan.memory").isPresent() ? inProcess : node.size();
+    }
   }
 
   /** What {@code tartan calibrate} saved, or else the defaults. */

@@ -47,21 +47,18 @@ record PartialSums(Arguments arguments, Reduction reduction, Guard guard) {
     Communicator group = MeshComms.along(world, reduction.partial().mesh(), reduction.group().meshAxes());
     if (!reduction.scatters()) {
       Strided sum = guard.run(partial::contiguous);
-      group.allReduceInPlace(sum, arguments.semiring.add());
-      return sum;
+      return group.reduction(sum, arguments.semiring.add()).inPlace().toAll();
     }
     int[] order = scatterOrder();
     Strided swapped = partial.transpose(order);
     long[] shape = swapped.shape();
     long[] bounds = reduction.shares(shape[0]);
-    long rowSize = shape[0] == 0 ? 0 : swapped.size() / shape[0];
-    long[] counts = new long[group.size()];
-    Arrays.setAll(counts, member -> (bounds[member + 1] - bounds[member]) * rowSize);
-    shape[0] = bounds[group.rank() + 1] - bounds[group.rank()];
-    Strided[] buffers =
-        guard.run(() -> new Strided[] {swapped.contiguous(), Strided.empty(arguments.dtype, shape)});
-    group.reduceScatter(buffers[0], buffers[1], counts, arguments.semiring.add());
-    return buffers[1].transpose(order);
+    long[] rows = new long[group.size()];
+    Arrays.setAll(rows, member -> bounds[member + 1] - bounds[member]);
+    shape[0] = rows[group.rank()];
+    Strided source = guard.run(swapped::contiguous);
+    Strided share = guard.run(() -> Strided.empty(arguments.dtype, shape));
+    return group.reduction(source, arguments.semiring.add()).into(share).scatter(rows).transpose(order);
   }
 
   private SparseBlock sum(SparseBlock partial) {
