@@ -1,5 +1,6 @@
 package dev.tartan.internal;
 
+import dev.tartan.internal.einsum.Machines;
 import dev.tartan.Scope;
 import dev.tartan.Tensor;
 import dev.tartan.TensorFactory;
@@ -64,6 +65,7 @@ public final class RankWorld implements World {
   /** Runs one rank's body. After a failure nothing is closed, since closing is collective. */
   public static void run(Communicator comm, Body body) throws Exception {
     RankWorld world = root(comm);
+    Machines.agree(world);
     body.run(world);
     world.close();
   }
