@@ -18,7 +18,9 @@ final class NetworksBench implements Suite {
       if (columns[0].equals(name)) {
         List<Tensor> operands = new ArrayList<>();
         for (String shape : columns[7].split(",", -1)) {
-          operands.add(operand(world, Arrays.stream(shape.split("x", -1)).mapToLong(Long::parseLong).toArray()));
+          operands.add(
+              operand(
+                  world, Arrays.stream(shape.split("x", -1)).mapToLong(Long::parseLong).toArray()));
         }
         Einsum einsum = Einsum.of(columns[6], operands);
         var _ = einsum.plan();

@@ -60,14 +60,23 @@ final class PlanChoice {
   static void main(String[] args) {
     World.run(
         world -> {
-          int[] chosen = args.length == 0 ? IntStream.range(0, CASES.size()).toArray() : Arrays.stream(args).mapToInt(Integer::parseInt).toArray();
+          int[] chosen =
+              args.length == 0
+                  ? IntStream.range(0, CASES.size()).toArray()
+                  : Arrays.stream(args).mapToInt(Integer::parseInt).toArray();
           int met = 0;
           for (int number : chosen) {
             try (Scope _ = world.scope()) {
               met += ratio(world, number, args.length > 0) <= TARGET ? 1 : 0;
             }
           }
-          world.println(met + " of " + chosen.length + " choices are within " + TARGET + " times the fastest");
+          world.println(
+              met
+                  + " of "
+                  + chosen.length
+                  + " choices are within "
+                  + TARGET
+                  + " times the fastest");
         });
   }
 
@@ -76,7 +85,10 @@ final class PlanChoice {
     List<Tensor> operands = probe.operands(world);
     Program chosen = Request.of(probe.spec(), operands).plan();
     List<Program> plans = new ArrayList<>(List.of(chosen));
-    Planner.candidates(chosen.problem()).stream().filter(plan -> !plan.equals(chosen)).distinct().forEach(plans::add);
+    Planner.candidates(chosen.problem()).stream()
+        .filter(plan -> !plan.equals(chosen))
+        .distinct()
+        .forEach(plans::add);
     double[] seconds = new double[plans.size()];
     String[] tables = new String[plans.size()];
     Arrays.fill(seconds, Double.MAX_VALUE);
@@ -102,8 +114,13 @@ final class PlanChoice {
         String.format(
             Locale.ROOT,
             "%2d %-16s %-6s %3d candidates  predicted %7.2f ms  measured %7.2f ms  over the fastest %.2f",
-            number, probe.spec(), probe.entries().isEmpty() ? "dense" : "sparse", plans.size(),
-            chosen.seconds() * 1e3, seconds[0] * 1e3, seconds[0] / fastest));
+            number,
+            probe.spec(),
+            probe.entries().isEmpty() ? "dense" : "sparse",
+            plans.size(),
+            chosen.seconds() * 1e3,
+            seconds[0] * 1e3,
+            seconds[0] / fastest));
     return seconds[0] / fastest;
   }
 

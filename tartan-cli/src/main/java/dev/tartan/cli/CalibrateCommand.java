@@ -37,11 +37,17 @@ final class CalibrateCommand implements Callable<Integer> {
     System.getProperties().putIfAbsent("tartan.ranks", "2");
     return ranks.run(
         world -> {
-          Costs costs = Calibration.measure(world, Calibration.probes(world.size()), SECONDS_PER_PLAN);
+          Costs costs =
+              Calibration.measure(world, Calibration.probes(world.size()), SECONDS_PER_PLAN);
           world.comm().agree(() -> world.rank() == 0 ? save(costs) : file);
           for (Cost cost : Cost.values()) {
             world.println(
-                String.format(Locale.ROOT, "%-15s %9.2e s  %s", cost.key(), costs.seconds(cost, 1), cost.meaning()));
+                String.format(
+                    Locale.ROOT,
+                    "%-15s %9.2e s  %s",
+                    cost.key(),
+                    costs.seconds(cost, 1),
+                    cost.meaning()));
           }
           world.println("saved in " + file);
         });

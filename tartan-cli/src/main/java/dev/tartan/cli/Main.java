@@ -14,7 +14,12 @@ import picocli.CommandLine.ScopeType;
     synopsisSubcommandLabel = "COMMAND")
 public final class Main {
   private static final List<Class<?>> COMMANDS =
-      List.of(RunCommand.class, LayoutCommand.class, ShellCommand.class);
+      List.of(
+          RunCommand.class,
+          LayoutCommand.class,
+          PlanCommand.class,
+          CalibrateCommand.class,
+          ShellCommand.class);
 
   @Option(
       names = {"-h", "--help"},

@@ -32,16 +32,31 @@ final class PlanCommand implements Callable<Integer> {
   @Parameters(paramLabel = "SPEC", description = "The subscripts, such as 'ik,kj->ij'.")
   String spec = "";
 
-  @Option(names = "--sizes", required = true, split = ",", paramLabel = "INDEX=N", description = "The size of each index.")
+  @Option(
+      names = "--sizes",
+      required = true,
+      split = ",",
+      paramLabel = "INDEX=N",
+      description = "The size of each index.")
   Map<String, Long> sizes = new LinkedHashMap<>();
 
-  @Option(names = "--ranks", required = true, paramLabel = "P", description = "The number of ranks.")
+  @Option(
+      names = "--ranks",
+      required = true,
+      paramLabel = "P",
+      description = "The number of ranks.")
   int ranks = 1;
 
-  @Option(names = "--threads", paramLabel = "N", description = "The threads of each rank; 1 by default.")
+  @Option(
+      names = "--threads",
+      paramLabel = "N",
+      description = "The threads of each rank; 1 by default.")
   int threads = 1;
 
-  @Option(names = "--dtype", paramLabel = "T", description = "The element type; float64 by default.")
+  @Option(
+      names = "--dtype",
+      paramLabel = "T",
+      description = "The element type; float64 by default.")
   DType dtype = DType.FLOAT64;
 
   @Option(names = "--semiring", paramLabel = "NAME", description = "plus-times by default.")
@@ -51,10 +66,14 @@ final class PlanCommand implements Callable<Integer> {
       names = "--nnz",
       split = ",",
       paramLabel = "OPERAND=N",
-      description = "Makes an operand sparse with N entries. Name it by its position, from 0, or by its indices.")
+      description =
+          "Makes an operand sparse with N entries. Name it by its position, from 0, or by its indices.")
   Map<String, Long> entries = new LinkedHashMap<>();
 
-  @Option(names = "--memory", paramLabel = "SIZE", description = "The budget of each rank beyond the operands, such as 4G; none by default.")
+  @Option(
+      names = "--memory",
+      paramLabel = "SIZE",
+      description = "The budget of each rank beyond the operands, such as 4G; none by default.")
   @Nullable String memory;
 
   @Option(names = "--json", description = "Prints JSON in place of a table.")
@@ -69,7 +88,8 @@ final class PlanCommand implements Callable<Integer> {
     Problem problem =
         new Scenario(spec, sizes, Scenario.byPosition(spec, entries))
             .on(machine, Plans.arithmetic(SemiringOps.of(ring).computeType(dtype), ring));
-    Plan plan = Planner.plan(problem.within(memory == null ? Long.MAX_VALUE : ByteSize.parse(memory)));
+    Plan plan =
+        Planner.plan(problem.within(memory == null ? Long.MAX_VALUE : ByteSize.parse(memory)));
     System.out.println(json ? plan.toJson() : plan.toString());
     return 0;
   }

@@ -22,7 +22,9 @@ class CostFitTest {
       Cost minor = costs[random.nextInt(costs.length - 1)];
       double share = random.nextDouble();
       ToDoubleFunction<Costs> seconds =
-          at -> at.seconds(major, 1 / major.defaultSeconds()) + at.seconds(minor, share / minor.defaultSeconds());
+          at ->
+              at.seconds(major, 1 / major.defaultSeconds())
+                  + at.seconds(minor, share / minor.defaultSeconds());
       fit.add(seconds, seconds.applyAsDouble(truth));
     }
     Costs fitted = fit.solve();

@@ -1,6 +1,5 @@
 package dev.tartan.internal;
 
-import dev.tartan.internal.einsum.Machines;
 import dev.tartan.Scope;
 import dev.tartan.Tensor;
 import dev.tartan.TensorFactory;
@@ -9,6 +8,7 @@ import dev.tartan.array.DType;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.comm.Communicator;
 import dev.tartan.internal.create.Factory;
+import dev.tartan.internal.einsum.Machines;
 import dev.tartan.internal.print.Printer;
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.internal.Distributions;

@@ -26,12 +26,22 @@ class EinsumMemoryTest {
           Probe.dense("abcd,ebad->ce", Map.of('a', 24L, 'b', 24L, 'c', 24L, 'd', 24L, 'e', 24L)),
           Probe.dense("ab,bc,cd->ad", Map.of('a', 240L, 'b', 200L, 'c', 240L, 'd', 200L)),
           new Probe("ik,kj->ij", Map.of('i', 6000L, 'j', 16L, 'k', 6000L), Map.of(0, 30_000L)),
-          new Probe("ik,kj->ij", Map.of('i', 3000L, 'j', 3000L, 'k', 3000L), Map.of(0, 12_000L, 1, 12_000L)),
-          new Probe("ijk,jr,kr->ir", Map.of('i', 3000L, 'j', 3000L, 'k', 3000L, 'r', 8L), Map.of(0, 20_000L)),
-          new Probe("ij,jk,ik->", Map.of('i', 600L, 'j', 600L, 'k', 600L), Map.of(0, 18_000L, 1, 18_000L, 2, 18_000L)));
+          new Probe(
+              "ik,kj->ij",
+              Map.of('i', 3000L, 'j', 3000L, 'k', 3000L),
+              Map.of(0, 12_000L, 1, 12_000L)),
+          new Probe(
+              "ijk,jr,kr->ir",
+              Map.of('i', 3000L, 'j', 3000L, 'k', 3000L, 'r', 8L),
+              Map.of(0, 20_000L)),
+          new Probe(
+              "ij,jk,ik->",
+              Map.of('i', 600L, 'j', 600L, 'k', 600L),
+              Map.of(0, 18_000L, 1, 18_000L, 2, 18_000L)));
 
   static Stream<Arguments> cases() {
-    return PROBES.stream().flatMap(probe -> Stream.of(1, 2, 4).map(ranks -> Arguments.of(probe, ranks)));
+    return PROBES.stream()
+        .flatMap(probe -> Stream.of(1, 2, 4).map(ranks -> Arguments.of(probe, ranks)));
   }
 
   @ParameterizedTest
@@ -51,7 +61,16 @@ class EinsumMemoryTest {
               Tensor result = limited.evaluate();
               world.comm().barrier();
               long peak = (NativeMemory.peakBytes() - before) / ranks;
-              if (Boolean.getBoolean("t.show")) world.println(probe.spec() + " " + ranks + " " + budget + " " + (double) peak / plan.peakBytesPerRank() + (peak > plan.peakBytesPerRank() ? "\n" + plan : ""));
+              if (Boolean.getBoolean("t.show"))
+                world.println(
+                    probe.spec()
+                        + " "
+                        + ranks
+                        + " "
+                        + budget
+                        + " "
+                        + (double) peak / plan.peakBytesPerRank()
+                        + (peak > plan.peakBytesPerRank() ? "\n" + plan : ""));
               else assertTrue(peak <= budget, peak + " bytes, over " + budget + "\n" + plan);
               world.comm().barrier();
               assertArrayEquals(expected, fingerprint(world, result), 1e-9 * expected[0]);
@@ -65,7 +84,8 @@ class EinsumMemoryTest {
     try {
       return einsum.plan().peakBytesPerRank() >= 0;
     } catch (IllegalArgumentException refusal) {
-      assertTrue(String.valueOf(refusal.getMessage()).contains("no plan fits"), refusal::getMessage);
+      assertTrue(
+          String.valueOf(refusal.getMessage()).contains("no plan fits"), refusal::getMessage);
       return false;
     }
   }

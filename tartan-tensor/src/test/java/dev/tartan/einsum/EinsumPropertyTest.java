@@ -30,7 +30,16 @@ class EinsumPropertyTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"1,0.4,40", "2,0,12", "2,0.6,24", "3,0.4,12", "4,0,6", "4,0.6,8", "6,0.4,4", "7,0.4,4"})
+  @CsvSource({
+    "1,0.4,40",
+    "2,0,12",
+    "2,0.6,24",
+    "3,0.4,12",
+    "4,0,6",
+    "4,0.6,8",
+    "6,0.4,4",
+    "7,0.4,4"
+  })
   void everyCandidatePlanEqualsANaiveLoop(int ranks, double sparseShare, long cases) {
     World.run(
         ranks,

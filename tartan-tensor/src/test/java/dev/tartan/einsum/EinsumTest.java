@@ -58,7 +58,8 @@ class EinsumTest {
           assertArrayEquals(new long[] {1, 2, 3, 2, 4, 6, 3, 6, 9}, longs("i,j", v, v));
           assertArrayEquals(new long[] {6, 15, 24}, longs("ij,j->i", a, counting(world, 1)));
           Tensor batch = counting(world, 2, 1, 3);
-          assertArrayEquals(new long[] {14, 32, 50, 32, 77, 122}, longs("...k,...k->...", batch, a));
+          assertArrayEquals(
+              new long[] {14, 32, 50, 32, 77, 122}, longs("...k,...k->...", batch, a));
         });
   }
 
@@ -75,10 +76,13 @@ class EinsumTest {
           assertArrayEquals(new long[] {5, 11}, m.matmul(v).toLongArray());
           assertArrayEquals(new long[] {7, 10}, v.matmul(m).toLongArray());
           assertArrayEquals(new long[] {7, 10, 19, 22}, v.matmul(stack).toLongArray());
-          assertArrayEquals(new long[] {7, 10, 15, 22, 23, 34, 31, 46}, stack.matmul(m).toLongArray());
-          assertArrayEquals(new long[] {2, 3, 2, 5}, stack.matmul(counting(world, 3, 2, 5)).shape());
+          assertArrayEquals(
+              new long[] {7, 10, 15, 22, 23, 34, 31, 46}, stack.matmul(m).toLongArray());
+          assertArrayEquals(
+              new long[] {2, 3, 2, 5}, stack.matmul(counting(world, 3, 2, 5)).shape());
           refused(() -> m.matmul(counting(world, 1, 2)), "(2, 2) and (1, 2)", "sizes 2 and 1");
-          refused(() -> counting(world, 2, 2, 2).matmul(counting(world, 3, 2, 2)), "do not broadcast");
+          refused(
+              () -> counting(world, 2, 2, 2).matmul(counting(world, 3, 2, 2)), "do not broadcast");
           refused(() -> m.matmul(v.matmul(v)), "scalar");
         });
   }
@@ -112,7 +116,8 @@ class EinsumTest {
           Tensor roads = world.split(1).of(new long[] {far, 2, far, far}, 2, 2);
           Einsum twoHops = Einsum.of("ik,kj->ij", roads, roads).over(Semiring.MIN_PLUS);
           assertArrayEquals(new long[] {far, far, far, far}, twoHops.evaluate().toLongArray());
-          assertArrayEquals(new long[] {far, 3, far, far}, twoHops.plus(1.0, roads).evaluate().toLongArray());
+          assertArrayEquals(
+              new long[] {far, 3, far, far}, twoHops.plus(1.0, roads).evaluate().toLongArray());
         });
   }
 
@@ -133,7 +138,11 @@ class EinsumTest {
           refused(() -> gram.distributed(Distribution.split(2, 0, 2, 2)).evaluate(), "2 ranks");
           refused(() -> gram.memory(-1), "negative");
           refused(() -> gram.memory(1).evaluate(), "needs", "budget is 1 bytes");
-          refused(() -> Einsum.of("ij->i", sparse).over(Semiring.MIN_PLUS).evaluate(), "operand 0", "withFill", "toDense");
+          refused(
+              () -> Einsum.of("ij->i", sparse).over(Semiring.MIN_PLUS).evaluate(),
+              "operand 0",
+              "withFill",
+              "toDense");
           Tensor released;
           try (Scope _ = world.scope()) {
             released = counting(world, 2);
@@ -146,7 +155,8 @@ class EinsumTest {
   @Test
   void aSemiringThatThrowsOnOneRankThrowsOnAll() {
     Semiring picky =
-        Semiring.ofLong("picky", 0, Long::sum, 1, (x, y) -> x == 5 && y == 5 ? Math.divideExact(x, 0) : x * y);
+        Semiring.ofLong(
+            "picky", 0, Long::sum, 1, (x, y) -> x == 5 && y == 5 ? Math.divideExact(x, 0) : x * y);
     World.run(
         3,
         world -> {
@@ -174,7 +184,8 @@ class EinsumTest {
         world -> {
           Tensor a = world.split(0).random(1).uniform(1000, 3);
           double total = Einsum.of("ki,kj->", a, a).evaluate().toDouble();
-          assertEquals(world.comm().allReduce(total, Monoid.MIN), world.comm().allReduce(total, Monoid.MAX));
+          assertEquals(
+              world.comm().allReduce(total, Monoid.MIN), world.comm().allReduce(total, Monoid.MAX));
         });
   }
 
@@ -188,7 +199,9 @@ class EinsumTest {
           assertSame(square.plan(), Einsum.of("ik,kj->ij", a, a).plan());
           assertFalse(((SparseTensor) a).hasShipped(Distribution.replicated(2, 20, 20)));
           assertEquals(20, square.evaluate().toDoubleArray()[399]);
-          assertTrue(((SparseTensor) a).hasShipped(Distribution.replicated(2, 20, 20)), square.plan()::toString);
+          assertTrue(
+              ((SparseTensor) a).hasShipped(Distribution.replicated(2, 20, 20)),
+              square.plan()::toString);
         });
   }
 
@@ -224,7 +237,8 @@ class EinsumTest {
   }
 
   private static void refused(Executable call, String... parts) {
-    String message = String.valueOf(assertThrows(IllegalArgumentException.class, call).getMessage());
+    String message =
+        String.valueOf(assertThrows(IllegalArgumentException.class, call).getMessage());
     assertTrue(Arrays.stream(parts).allMatch(message::contains), message);
   }
 }

@@ -5,10 +5,12 @@ import java.util.List;
 import java.util.function.DoubleBinaryOperator;
 
 /** A semiring beside its definition in plain doubles. */
-record NaiveRing(Semiring semiring, double zero, DoubleBinaryOperator add, DoubleBinaryOperator times) {
+record NaiveRing(
+    Semiring semiring, double zero, DoubleBinaryOperator add, DoubleBinaryOperator times) {
   private static final double INFINITY = Double.POSITIVE_INFINITY;
 
-  static final NaiveRing PLUS_TIMES = new NaiveRing(Semiring.PLUS_TIMES, 0, Double::sum, (x, y) -> x * y);
+  static final NaiveRing PLUS_TIMES =
+      new NaiveRing(Semiring.PLUS_TIMES, 0, Double::sum, (x, y) -> x * y);
 
   static final List<NaiveRing> ALL =
       List.of(

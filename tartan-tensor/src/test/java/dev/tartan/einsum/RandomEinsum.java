@@ -52,14 +52,20 @@ final class RandomEinsum {
     for (int count = pick(List.of(1, 2, 2, 2, 3, 3, 4)); count > 0; count--) {
       addOperand();
     }
-    List<String> used = new ArrayList<>(String.join("", terms).chars().distinct().mapToObj(Character::toString).toList());
+    List<String> used =
+        new ArrayList<>(
+            String.join("", terms).chars().distinct().mapToObj(Character::toString).toList());
     Collections.shuffle(used, new Random(seed));
     this.output = String.join("", used.subList(0, random.nextInt(used.size() + 1)));
     long[] shape = output.chars().mapToLong(this::extent).toArray();
     this.addend = random.nextInt(4) == 0 ? sample(shape) : null;
     boolean sparseMask = sparseShare > 0 && random.nextBoolean();
     double maskFill = random.nextInt(4) == 0 ? 1 : 0;
-    this.mask = random.nextInt(4) == 0 ? Sample.random(random, shape, pick(List.of(DType.BOOL, DType.FLOAT64)), sparseMask, maskFill) : null;
+    this.mask =
+        random.nextInt(4) == 0
+            ? Sample.random(
+                random, shape, pick(List.of(DType.BOOL, DType.FLOAT64)), sparseMask, maskFill)
+            : null;
     this.complemented = random.nextBoolean();
     this.beta = random.nextInt(4);
     this.format = sparseShare > 0 ? random.nextInt(6) : -1;
@@ -75,7 +81,12 @@ final class RandomEinsum {
     }
     int stretched = random.nextInt(30);
     terms.add(term.toString());
-    operands.add(sample(term.chars().map(LETTERS::indexOf).mapToLong(i -> i == stretched ? 1 : extents[i]).toArray()));
+    operands.add(
+        sample(
+            term.chars()
+                .map(LETTERS::indexOf)
+                .mapToLong(i -> i == stretched ? 1 : extents[i])
+                .toArray()));
   }
 
   private Sample sample(long[] shape) {
@@ -124,7 +135,10 @@ final class RandomEinsum {
         sums[i] = ring.zero();
       }
       if (addend != null) {
-        sums[i] = ring.add().applyAsDouble(sums[i], ring.times().applyAsDouble((double) beta, addend.values()[i]));
+        sums[i] =
+            ring.add()
+                .applyAsDouble(
+                    sums[i], ring.times().applyAsDouble((double) beta, addend.values()[i]));
       }
     }
     return sums;
@@ -142,7 +156,8 @@ final class RandomEinsum {
       einsum = complemented ? einsum.maskComplement(selector) : einsum.mask(selector);
     }
     if (random.nextInt(4) == 0) {
-      List<Distribution> spreads = Spreads.of(world.size(), output.chars().mapToLong(this::extent).toArray());
+      List<Distribution> spreads =
+          Spreads.of(world.size(), output.chars().mapToLong(this::extent).toArray());
       einsum = einsum.distributed(pick(spreads));
     }
     return format == 0 ? einsum.sparseOutput() : format == 1 ? einsum.denseOutput() : einsum;
@@ -164,7 +179,8 @@ final class RandomEinsum {
   private boolean isNaturallySparse() {
     boolean sparse = operands.stream().allMatch(Sample::sparse);
     for (int operand = 0; operand < terms.size(); operand++) {
-      sparse |= operands.get(operand).sparse() && letters(terms.get(operand)).equals(letters(output));
+      sparse |=
+          operands.get(operand).sparse() && letters(terms.get(operand)).equals(letters(output));
     }
     return sparse && !output.isEmpty();
   }
@@ -183,6 +199,7 @@ final class RandomEinsum {
 
   @Override
   public String toString() {
-    return "%s of %s over %s, plus %s, mask %s".formatted(spec(), operands, ring.semiring(), addend, mask);
+    return "%s of %s over %s, plus %s, mask %s"
+        .formatted(spec(), operands, ring.semiring(), addend, mask);
   }
 }

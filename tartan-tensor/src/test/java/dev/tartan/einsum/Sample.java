@@ -15,7 +15,8 @@ import java.util.SplittableRandom;
 /** A small tensor of whole numbers on the heap, so that every order of summing is exact. */
 @SuppressWarnings("ArrayRecordComponent")
 record Sample(long[] shape, double[] values, DType dtype, boolean sparse, double fill) {
-  static Sample random(SplittableRandom random, long[] shape, DType dtype, boolean sparse, double fill) {
+  static Sample random(
+      SplittableRandom random, long[] shape, DType dtype, boolean sparse, double fill) {
     double[] values = new double[(int) Axes.size(shape)];
     double density = sparse ? 0.1 + 0.8 * random.nextDouble() : 1;
     int bound = dtype == DType.BOOL ? 2 : 4;

@@ -1,8 +1,8 @@
 package dev.tartan.plan.internal;
 
-import dev.tartan.plan.internal.cost.Costs;
 import dev.tartan.layout.Distribution;
 import dev.tartan.plan.internal.cost.Arithmetic;
+import dev.tartan.plan.internal.cost.Costs;
 import dev.tartan.plan.internal.cost.Machine;
 import dev.tartan.plan.internal.cost.Storage;
 import dev.tartan.plan.internal.spec.Equation;

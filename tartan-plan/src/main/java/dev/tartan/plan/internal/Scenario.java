@@ -1,7 +1,5 @@
 package dev.tartan.plan.internal;
 
-import java.util.HashMap;
-import java.util.stream.IntStream;
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.internal.Distributions;
 import dev.tartan.plan.internal.cost.Arithmetic;
@@ -10,8 +8,10 @@ import dev.tartan.plan.internal.cost.Storage;
 import dev.tartan.plan.internal.spec.Equation;
 import dev.tartan.plan.internal.spec.Subscripts;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * An einsum on operands that are only described, for planning without data.
@@ -49,9 +49,15 @@ public record Scenario(String spec, Map<String, Long> sizes, Map<Integer, Long> 
           if (name.matches("[0-9]{1,9}")) {
             counts.put(Integer.parseInt(name), count);
           } else if (!terms.contains(name)) {
-            throw Subscripts.error(spec, "entries are given for '" + name + "', which is neither a position nor the indices of an operand");
+            throw Subscripts.error(
+                spec,
+                "entries are given for '"
+                    + name
+                    + "', which is neither a position nor the indices of an operand");
           }
-          IntStream.range(0, terms.size()).filter(position -> terms.get(position).equals(name)).forEach(position -> counts.put(position, count));
+          IntStream.range(0, terms.size())
+              .filter(position -> terms.get(position).equals(name))
+              .forEach(position -> counts.put(position, count));
         });
     return counts;
   }

@@ -19,12 +19,20 @@ final class Addends {
     Strided beta = arguments.beta().toArray();
     if (addend instanceof Term.Dense dense) {
       Contraction.contract(
-          dense.array(), labels, beta, new int[0], Shards.array(product), labels, arguments.semiring, true);
+          dense.array(),
+          labels,
+          beta,
+          new int[0],
+          Shards.array(product),
+          labels,
+          arguments.semiring,
+          true);
       return product;
     }
     try (MemoryScope scope = MemoryScope.open()) {
       SparseContraction scaling =
-          SparseContraction.of(List.of(addend, Term.of(beta)), labels, arguments.semiring, arguments.dtype);
+          SparseContraction.of(
+              List.of(addend, Term.of(beta)), labels, arguments.semiring, arguments.dtype);
       Term scaled =
           product instanceof Term.Sparse
               ? Term.of(scaling.toSparse(), labels)
@@ -40,7 +48,8 @@ final class Addends {
       return sum;
     }
     return Term.of(
-        SparseBlocks.merge(List.of(Shards.block(sum), Shards.block(more)), arguments.semiring.add()),
+        SparseBlocks.merge(
+            List.of(Shards.block(sum), Shards.block(more)), arguments.semiring.add()),
         sum.labels());
   }
 }

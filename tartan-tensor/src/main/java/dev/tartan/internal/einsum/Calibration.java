@@ -62,10 +62,14 @@ public final class Calibration {
         Probe.dense("ij,ji->ij", Map.of('i', 512L * ranks, 'j', 2048L)),
         new Probe("ij,j->i", Map.of('i', rows, 'j', 100_000L), Map.of(0, 10 * rows)),
         new Probe("ik,kj->ij", Map.of('i', rows, 'j', 16L, 'k', 100_000L), Map.of(0, 10 * rows)),
-        new Probe("ik,kj->ij", Map.of('i', rows, 'j', 100_000L, 'k', 100_000L), Map.of(0, 3 * rows, 1, 300_000L)));
+        new Probe(
+            "ik,kj->ij",
+            Map.of('i', rows, 'j', 100_000L, 'k', 100_000L),
+            Map.of(0, 3 * rows, 1, 300_000L)));
   }
 
-  private static double[] fastestStages(Probe probe, List<Tensor> operands, Program plan, double seconds) {
+  private static double[] fastestStages(
+      Probe probe, List<Tensor> operands, Program plan, double seconds) {
     List<Stage> stages = plan.stages();
     double[] fastest = new double[stages.size()];
     Arrays.fill(fastest, Double.MAX_VALUE);
@@ -85,7 +89,11 @@ public final class Calibration {
     for (int position = 0; position < measured.length; position++) {
       int stage = position;
       fit.add(
-          costs -> repriced.computeIfAbsent(costs, _ -> Planner.reprice(plan, costs).stages()).get(stage).seconds(),
+          costs ->
+              repriced
+                  .computeIfAbsent(costs, _ -> Planner.reprice(plan, costs).stages())
+                  .get(stage)
+                  .seconds(),
           measured[stage]);
     }
   }

@@ -18,10 +18,13 @@ import java.util.Map;
  *
  * @param secondsByStage keyed by identity
  */
-public record Explained(Tensor result, Program plan, Map<Stage, Double> secondsByStage, double seconds) {
+public record Explained(
+    Tensor result, Program plan, Map<Stage, Double> secondsByStage, double seconds) {
   private static final double PROGRESS_UNITS = 1e6;
 
-  /** Evaluates an einsum, and reports to the calling rank's {@link Progress} listener. Collective. */
+  /**
+   * Evaluates an einsum, and reports to the calling rank's {@link Progress} listener. Collective.
+   */
   public static Explained evaluate(Einsum einsum) {
     Request request = (Request) einsum;
     Program plan = request.plan();

@@ -15,11 +15,19 @@ record LocalProduct(Arguments arguments, Step step) {
     int[] labels = step.result().labels().toArray();
     Term a = fed.getFirst();
     if (factorCount(fed) == 1) {
-      Contraction.contract(Shards.array(a), a.labels(), out, labels, arguments.semiring, accumulate);
+      Contraction.contract(
+          Shards.array(a), a.labels(), out, labels, arguments.semiring, accumulate);
     } else {
       Term b = fed.get(1);
       Contraction.contract(
-          Shards.array(a), a.labels(), Shards.array(b), b.labels(), out, labels, arguments.semiring, accumulate);
+          Shards.array(a),
+          a.labels(),
+          Shards.array(b),
+          b.labels(),
+          out,
+          labels,
+          arguments.semiring,
+          accumulate);
     }
     if (step.isMasked()) {
       Masks.apply(fed.getLast(), arguments.complemented(), out, arguments.zero());
@@ -30,7 +38,8 @@ record LocalProduct(Arguments arguments, Step step) {
   Term sparse(List<Term> fed) {
     int[] labels = step.result().labels().toArray();
     SparseContraction contraction =
-        SparseContraction.of(fed.subList(0, factorCount(fed)), labels, arguments.semiring, arguments.dtype)
+        SparseContraction.of(
+                fed.subList(0, factorCount(fed)), labels, arguments.semiring, arguments.dtype)
             .masked(step.isMasked() ? new Mask(fed.getLast(), arguments.complemented()) : null);
     return step.result().storage().sparse()
         ? Term.of(contraction.toSparse(), labels)

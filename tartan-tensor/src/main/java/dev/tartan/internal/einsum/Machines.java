@@ -1,14 +1,11 @@
 package dev.tartan.internal.einsum;
 
-import java.util.Arrays;
-import dev.tartan.comm.Communicator;
-import dev.tartan.array.internal.Settings;
-import dev.tartan.array.DType;
 import dev.tartan.array.Monoid;
 import dev.tartan.array.NativeMemory;
 import dev.tartan.array.internal.Parallel;
-import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.Settings;
 import dev.tartan.array.internal.Warnings;
+import dev.tartan.comm.Communicator;
 import dev.tartan.internal.RankWorld;
 import dev.tartan.plan.internal.cost.Cost;
 import dev.tartan.plan.internal.cost.Costs;
@@ -17,6 +14,7 @@ import dev.tartan.plan.internal.cost.Machine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 
 /** The costs, threads and memory that all ranks of a world plan with. */
 public final class Machines {
@@ -64,7 +62,8 @@ public final class Machines {
     }
     try (Communicator node = comm.splitByNode()) {
       long process = ProcessHandle.current().pid();
-      long inProcess = Arrays.stream(node.allGather(process)).filter(other -> other == process).count();
+      long inProcess =
+          Arrays.stream(node.allGather(process)).filter(other -> other == process).count();
       return Settings.bytes("tartan.memory").isPresent() ? inProcess : node.size();
     }
   }
@@ -76,7 +75,11 @@ public final class Machines {
       return Files.exists(file) ? CostsFile.read(file) : Costs.DEFAULT;
     } catch (IOException | IllegalArgumentException e) {
       Warnings.once(
-          "planning with default costs, since " + file + " cannot be used (" + e.getMessage() + "); run tartan calibrate again");
+          "planning with default costs, since "
+              + file
+              + " cannot be used ("
+              + e.getMessage()
+              + "); run tartan calibrate again");
       return Costs.DEFAULT;
     }
   }

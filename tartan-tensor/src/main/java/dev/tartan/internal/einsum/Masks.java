@@ -30,7 +30,11 @@ final class Masks {
           };
       Strided absent = zero.toArray();
       Ufunc.applyInto(
-          product, Op.WHERE, selected, complemented ? absent : product, complemented ? product : absent);
+          product,
+          Op.WHERE,
+          selected,
+          complemented ? absent : product,
+          complemented ? product : absent);
     }
   }
 }

@@ -38,6 +38,11 @@ public final class Matmul {
 
   private static IllegalArgumentException error(Tensor a, Tensor b, String cause) {
     return new IllegalArgumentException(
-        "matmul of shapes " + Axes.format(a.shape()) + " and " + Axes.format(b.shape()) + ": " + cause);
+        "matmul of shapes "
+            + Axes.format(a.shape())
+            + " and "
+            + Axes.format(b.shape())
+            + ": "
+            + cause);
   }
 }

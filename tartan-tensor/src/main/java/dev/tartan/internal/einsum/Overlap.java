@@ -13,7 +13,8 @@ import java.util.concurrent.Executors;
  */
 final class Overlap implements AutoCloseable {
   private static final Executor THREADS =
-      Executors.newCachedThreadPool(Thread.ofPlatform().daemon().name("tartan-overlap-", 0).factory());
+      Executors.newCachedThreadPool(
+          Thread.ofPlatform().daemon().name("tartan-overlap-", 0).factory());
 
   private final CompletableFuture<?> running;
 

@@ -3,14 +3,11 @@ package dev.tartan.internal.einsum;
 import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.sparse.SparseBlock;
-import dev.tartan.array.internal.sparse.SparseBlocks;
 import dev.tartan.array.internal.sparse.Term;
 import dev.tartan.comm.Communicator;
 import dev.tartan.internal.RankWorld;
 import dev.tartan.internal.move.MeshComms;
 import dev.tartan.internal.sparse.SparseRedistribution;
-import dev.tartan.layout.internal.RankGroups;
-import dev.tartan.plan.internal.mapping.Mapping;
 import dev.tartan.plan.internal.mapping.Reduction;
 import java.util.Arrays;
 
@@ -44,7 +41,8 @@ record PartialSums(Arguments arguments, Reduction reduction, Guard guard) {
 
   private Strided sum(Strided partial) {
     RankWorld world = arguments.world;
-    Communicator group = MeshComms.along(world, reduction.partial().mesh(), reduction.group().meshAxes());
+    Communicator group =
+        MeshComms.along(world, reduction.partial().mesh(), reduction.group().meshAxes());
     if (!reduction.scatters()) {
       Strided sum = guard.run(partial::contiguous);
       return group.reduction(sum, arguments.semiring.add()).inPlace().toAll();
@@ -58,12 +56,21 @@ record PartialSums(Arguments arguments, Reduction reduction, Guard guard) {
     shape[0] = rows[group.rank()];
     Strided source = guard.run(swapped::contiguous);
     Strided share = guard.run(() -> Strided.empty(arguments.dtype, shape));
-    return group.reduction(source, arguments.semiring.add()).into(share).scatter(rows).transpose(order);
+    return group
+        .reduction(source, arguments.semiring.add())
+        .into(share)
+        .scatter(rows)
+        .transpose(order);
   }
 
   private SparseBlock sum(SparseBlock partial) {
     return SparseRedistribution.reduce(
-        arguments.world, partial, reduction.partial(), reduction.group().meshAxes(), reduction.result(), arguments.semiring.add());
+        arguments.world,
+        partial,
+        reduction.partial(),
+        reduction.group().meshAxes(),
+        reduction.result(),
+        arguments.semiring.add());
   }
 
   /** Swaps the scattered axis with the first, so it is its own inverse. */

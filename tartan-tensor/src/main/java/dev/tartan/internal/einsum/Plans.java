@@ -73,7 +73,8 @@ public final class Plans {
     double lanes = dtype.byteSize() / 8.0 * (dtype.isComplex() ? 2 : 1);
     // Only floating-point plus-times has a fused instruction for its two operations.
     boolean fused = semiring == SemiringOps.Kind.PLUS_TIMES && dtype.realType().isFloating();
-    return new Arithmetic(dtype.numpyName() + ", " + name, dtype.byteSize(), lanes * (fused ? 1 : 2));
+    return new Arithmetic(
+        dtype.numpyName() + ", " + name, dtype.byteSize(), lanes * (fused ? 1 : 2));
   }
 
   private static Storage storage(Tensor tensor, DType computed) {

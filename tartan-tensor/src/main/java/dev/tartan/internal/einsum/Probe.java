@@ -1,10 +1,10 @@
 package dev.tartan.internal.einsum;
 
-import dev.tartan.array.internal.Progress;
 import dev.tartan.Tensor;
 import dev.tartan.World;
 import dev.tartan.array.DType;
 import dev.tartan.array.Duplicates;
+import dev.tartan.array.internal.Progress;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.sparse.Indices;
 import dev.tartan.array.internal.sparse.Scalar;
@@ -37,7 +37,8 @@ public record Probe(String spec, Map<Character, Long> sizes, Map<Integer, Long> 
   public List<Tensor> operands(World world) {
     List<Tensor> operands = new ArrayList<>();
     for (List<Integer> term : Subscripts.parse(spec).inputs()) {
-      long[] shape = term.stream().mapToLong(letter -> sizes.getOrDefault((char) (int) letter, 1L)).toArray();
+      long[] shape =
+          term.stream().mapToLong(letter -> sizes.getOrDefault((char) (int) letter, 1L)).toArray();
       int position = operands.size();
       Long stored = entries.get(position);
       operands.add(

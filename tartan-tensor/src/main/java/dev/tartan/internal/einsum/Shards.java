@@ -28,7 +28,9 @@ record Shards(RankWorld world) {
   /** Throws for a released tensor, also on the ranks whose empty shard no kernel would read. */
   static void requireLive(Tensor tensor) {
     Strided values =
-        tensor instanceof SparseTensor sparse ? sparse.block().values() : ((DenseTensor) tensor).shard();
+        tensor instanceof SparseTensor sparse
+            ? sparse.block().values()
+            : ((DenseTensor) tensor).shard();
     long _ = values.address();
   }
 

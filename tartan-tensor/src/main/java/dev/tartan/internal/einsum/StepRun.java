@@ -82,7 +82,8 @@ final class StepRun {
   }
 
   /** Runs the dense kernel in every round, while the next round's panels arrive. */
-  private void denseRounds(Feeder feeder, MemoryScope scope, LongFunction<Strided> outs, boolean addUp) {
+  private void denseRounds(
+      Feeder feeder, MemoryScope scope, LongFunction<Strided> outs, boolean addUp) {
     List<Term> next = feeder.fetch(0);
     for (long round = 0; round < rounds.count(); round++) {
       List<Term> fed = next;

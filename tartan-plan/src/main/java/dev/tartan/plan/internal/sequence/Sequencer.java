@@ -38,15 +38,17 @@ public final class Sequencer {
     }
     Network pairwise = inDenseOrder(network);
     boolean allDense = sparseOperands == 0 && pattern == null;
-    List<Product> found = (allDense ? pairwise : SparseOrder.improve(network, pairwise, cost)).done();
+    List<Product> found =
+        (allDense ? pairwise : SparseOrder.improve(network, pairwise, cost)).done();
     List<Product> ordered = new ArrayList<>();
     appendDepthFirst(found.getLast(), found, operands.size(), ordered);
     return ordered;
   }
 
   /**
-   * Appends the products that make a product's inputs, and then itself, numbered anew. In this order
-   * few intermediates wait at once, and the executor's scopes nest. Returns the new id of its result.
+   * Appends the products that make a product's inputs, and then itself, numbered anew. In this
+   * order few intermediates wait at once, and the executor's scopes nest. Returns the new id of its
+   * result.
    */
   private static int appendDepthFirst(
       Product product, List<Product> found, int operands, List<Product> ordered) {
