@@ -7,7 +7,6 @@ import static dev.tartan.array.DType.INT64;
 import static dev.tartan.array.DType.INT8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -18,7 +17,6 @@ import dev.tartan.Tensor;
 import dev.tartan.World;
 import dev.tartan.array.Monoid;
 import dev.tartan.array.Semiring;
-import dev.tartan.internal.SparseTensor;
 import dev.tartan.internal.einsum.Explained;
 import dev.tartan.layout.Distribution;
 import java.util.ArrayList;
@@ -197,11 +195,16 @@ class EinsumTest {
           Tensor a = world.split(0).of(new double[400], 20, 20).add(1).toSparse();
           Einsum square = Einsum.of("ik,kj->ij", a, a);
           assertSame(square.plan(), Einsum.of("ik,kj->ij", a, a).plan());
-          assertFalse(((SparseTensor) a).hasShipped(Distribution.replicated(2, 20, 20)));
-          assertEquals(20, square.evaluate().toDoubleArray()[399]);
-          assertTrue(
-              ((SparseTensor) a).hasShipped(Distribution.replicated(2, 20, 20)),
-              square.plan()::toString);
+          long[] received = new long[2];
+          for (int turn = 0; turn < received.length; turn++) {
+            try (Scope _ = world.scope()) {
+              long before = world.comm().bytesReceived();
+              Tensor product = square.evaluate();
+              received[turn] = world.comm().bytesReceived() - before;
+              assertEquals(20, product.toDoubleArray()[399]);
+            }
+          }
+          assertTrue(received[0] > 200 * 8 && received[1] < 200, Arrays.toString(received));
         });
   }
 
