@@ -1,0 +1,53 @@
+package dev.tartan.io;
+
+import dev.tartan.Tensor;
+import dev.tartan.TensorFactory;
+import dev.tartan.io.internal.FileJob;
+import java.nio.file.Path;
+
+/**
+ * Reads and writes tensors, in the format that a file's extension names.
+ *
+ * <table>
+ *   <caption>Formats</caption>
+ *   <tr><th>Extension<th>Format<th>Reads as
+ *   <tr><td>{@code .npy}<td>NumPy<td>dense
+ *   <tr><td>{@code .npz}<td>NumPy's archive, or SciPy's sparse one<td>dense or sparse
+ *   <tr><td>{@code .mtx .mm}<td>Matrix Market<td>sparse (coordinate) or dense (array)
+ *   <tr><td>{@code .tns}<td>FROSTT<td>sparse
+ *   <tr><td>{@code .csv .tsv .txt .dat}<td>a table<td>dense, or sparse as an edge list
+ *   <tr><td>{@code .h5 .hdf5 .hdf .he5 .nc .nc4}<td>HDF5, netCDF-4<td>dense
+ * </table>
+ *
+ * <p>Text formats may end in {@code .gz}. A path such as {@code results.h5:run1/energy} names one
+ * entry of an HDF5 or {@code .npz} file. Each rank reads and writes its own part, so all ranks must
+ * see the same file under the path.
+ */
+public final class TensorFiles {
+  private TensorFiles() {}
+
+  /**
+   * Reads a tensor into memory. Collective.
+   *
+   * @param into a world, which picks the distribution, or a factory such as {@code world.split(1)}
+   * @throws TensorFileException if the file is missing, damaged, ambiguous, not numeric or too large
+   */
+  public static Tensor read(TensorFactory into, Path path) {
+    return read(into, path, ReadOptions.defaults());
+  }
+
+  /** As {@link #read(TensorFactory, Path)}, with options for what the file leaves open. */
+  public static Tensor read(TensorFactory into, Path path, ReadOptions options) {
+    return FileJob.reading(into, path, options.settings()).read();
+  }
+
+  /**
+   * Writes a tensor, replacing the whole file in one step: whatever fails, an old file stays whole.
+   * A sparse tensor is written to a dense format with its fill in the unstored places. Collective.
+   *
+   * @throws TensorFileException if the format cannot hold the tensor, or the file cannot be written
+   */
+  public static void write(Tensor tensor, Path path) {
+    FileJob.writing(tensor.world(), path).write(tensor);
+  }
+}

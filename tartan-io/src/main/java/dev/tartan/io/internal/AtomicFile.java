@@ -1,0 +1,100 @@
+package dev.tartan.io.internal;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * A hidden file beside the target, which all ranks fill and rank 0 renames once all have succeeded.
+ * Closing it without {@link #commit} leaves the target as it was.
+ */
+public final class AtomicFile implements AutoCloseable {
+  private static final Set<Path> UNFINISHED = ConcurrentHashMap.newKeySet();
+
+  static {
+    // Ctrl-C and SIGTERM skip finally blocks, but run hooks.
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> UNFINISHED.forEach(AtomicFile::discard)));
+  }
+
+  private final FileJob job;
+  private final Path target;
+  private final List<Path> created = new ArrayList<>();
+  private final Path path;
+
+  /** Creates the hidden file. Collective. */
+  AtomicFile(FileJob job) {
+    this.job = job;
+    target = job.agree(() -> resolve(job.file()));
+    path = scratch();
+  }
+
+  /** Returns the file that becomes the target. */
+  public Path path() {
+    return path;
+  }
+
+  /** Creates one more hidden, empty file, which closing deletes. Collective. */
+  public Path scratch() {
+    long token = job.allGather(ThreadLocalRandom.current().nextLong())[0];
+    Path hidden = target.resolveSibling(".tartan-" + Long.toHexString(token) + ".part");
+    job.onRoot(
+        () -> {
+          created.add(Files.createFile(hidden));
+          UNFINISHED.add(hidden);
+          keepPermissions(hidden);
+        });
+    return hidden;
+  }
+
+  /** Gives the finished file the target's name. Collective. */
+  void commit() {
+    job.onRoot(() -> Files.move(path, target, ATOMIC_MOVE));
+  }
+
+  /** Follows a symbolic link, so that the link stays and its target is replaced. */
+  private static Path resolve(Path file) throws IOException {
+    if (!Files.exists(file)) {
+      Path directory = file.toAbsolutePath().getParent();
+      if (directory != null && !Files.isDirectory(directory)) {
+        throw new BadFile("there is no directory " + directory);
+      }
+      return file;
+    }
+    if (!Files.isRegularFile(file)) {
+      throw new BadFile("it exists and is not a regular file");
+    }
+    if (!Files.isWritable(file)) {
+      throw new BadFile("it is read-only");
+    }
+    return file.toRealPath();
+  }
+
+  private void keepPermissions(Path hidden) throws IOException {
+    PosixFileAttributeView old = Files.getFileAttributeView(target, PosixFileAttributeView.class);
+    if (old != null && Files.exists(target)) {
+      Files.setPosixFilePermissions(hidden, old.readAttributes().permissions());
+    }
+  }
+
+  private static void discard(Path hidden) {
+    try {
+      Files.deleteIfExists(hidden);
+    } catch (IOException _) {
+      // A hidden leftover harms nothing, and must not mask the failure that caused it.
+    }
+    UNFINISHED.remove(hidden);
+  }
+
+  @Override
+  public void close() {
+    created.forEach(AtomicFile::discard);
+  }
+}

@@ -1,0 +1,49 @@
+package dev.tartan.io.internal;
+
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A file and perhaps one entry in it, as {@code FILE:name} spells them. */
+public record Location(Path file, @Nullable String entry) {
+  private static final String GZIP = ".gz";
+
+  /**
+   * Splits a path at the first colon that follows a container's name. Only the spelling counts, so
+   * that all ranks agree.
+   */
+  public static Location of(Path path, @Nullable Format stated) {
+    String text = path.toString();
+    for (int colon = text.indexOf(':'); colon >= 0; colon = text.indexOf(':', colon + 1)) {
+      Path file = path.getFileSystem().getPath(text.substring(0, colon));
+      Optional<Format> format =
+          Optional.ofNullable(stated).or(() -> new Location(file, null).format());
+      if (format.filter(Format::isContainer).isPresent()) {
+        return new Location(file, colon + 1 < text.length() ? text.substring(colon + 1) : null);
+      }
+    }
+    return new Location(path, null);
+  }
+
+  public boolean isGzipped() {
+    return lowerCaseName().endsWith(GZIP);
+  }
+
+  /** Returns the format that the extension, before any {@code .gz}, names. */
+  Optional<Format> format() {
+    String name = lowerCaseName();
+    String plain = isGzipped() ? name.substring(0, name.length() - GZIP.length()) : name;
+    int dot = plain.lastIndexOf('.');
+    return dot < 0 ? Optional.empty() : Format.withExtension(plain.substring(dot + 1));
+  }
+
+  private String lowerCaseName() {
+    return String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
+  }
+
+  @Override
+  public String toString() {
+    return entry == null ? file.toString() : file + ":" + entry;
+  }
+}

@@ -1,0 +1,67 @@
+package dev.tartan.io.internal;
+
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** One rank's handle on a file that all ranks write at positions of their own. Thread-safe. */
+public final class Output implements AutoCloseable {
+  private static final long LARGEST_WRITE = 1 << 26;
+
+  private final FileChannel channel;
+
+  private Output(FileChannel channel) {
+    this.channel = channel;
+  }
+
+  /** Collective work on an open file. */
+  public interface Writing {
+    void to(Output out);
+  }
+
+  /** Opens a file that rank 0 made, runs {@code writing}, and flushes to the disk. Collective. */
+  public static void fill(FileJob job, Path path, Writing writing) {
+    job.attempt(
+        () -> {
+          if (!Files.exists(path)) {
+            throw new BadFile("rank " + job.rank() + " does not share rank 0's file system");
+          }
+        });
+    try (Output out = job.open(() -> new Output(FileChannel.open(path, WRITE)))) {
+      writing.to(out);
+      // Network file systems report a full disk only now.
+      job.attempt(() -> out.channel.force(false));
+    }
+  }
+
+  public void write(long position, byte[] bytes) {
+    write(position, MemorySegment.ofArray(bytes));
+  }
+
+  public void write(long position, MemorySegment bytes) {
+    try {
+      for (long done = 0; done < bytes.byteSize(); ) {
+        long length = Math.min(LARGEST_WRITE, bytes.byteSize() - done);
+        ByteBuffer piece = bytes.asSlice(done, length).asByteBuffer();
+        done += channel.write(piece, position + done);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      channel.close();
+    } catch (IOException _) {
+      // Either the data has been forced to the disk, or a failure is on its way up.
+    }
+  }
+}

@@ -1,0 +1,250 @@
+package dev.tartan.io.internal.binary;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.tartan.Tensor;
+import dev.tartan.array.DType;
+import dev.tartan.array.internal.Axes;
+import dev.tartan.array.internal.Parallel;
+import dev.tartan.array.internal.Strided;
+import dev.tartan.io.internal.BadFile;
+import dev.tartan.io.internal.Entries;
+import dev.tartan.io.internal.Entry;
+import dev.tartan.io.internal.FileJob;
+import dev.tartan.io.internal.SparseTensors;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.zip.ZipFile;
+
+/**
+ * Reads what {@code scipy.sparse.save_npz} writes: COO, CSR, CSC, BSR and DIA. Each rank takes an
+ * even share of the stored values and works out their coordinates.
+ */
+final class ScipyReader {
+  /** A member of Tartan's own, which SciPy ignores. */
+  static final String FILL = "fill_value";
+
+  private static final int MOST_AXES = 64;
+  private static final long POINTERS_AT_ONCE = 1 << 18;
+
+  private final FileJob job;
+  private final ZipFile zip;
+  private final long[] shape;
+  private final StoredArray data;
+
+  private record Loaded(ScipyReader reader, Entries entries, Strided fill) {}
+
+  private ScipyReader(FileJob job, ZipFile zip) throws IOException {
+    this.job = job;
+    this.zip = zip;
+    long axes = length("shape");
+    require(axes <= MOST_AXES, "'shape' has too many axes");
+    shape = range("shape", 0, axes, DType.INT64).segment().toArray(JAVA_LONG);
+    require(Arrays.stream(shape).allMatch(extent -> extent >= 0), "'shape' is negative");
+    data = describe("data");
+  }
+
+  static boolean recognises(List<Entry> members) {
+    return members.stream().map(Entry::name).toList().containsAll(List.of("format", "shape", "data"));
+  }
+
+  static Tensor read(FileJob job) {
+    Loaded loaded =
+        job.agree(
+            () -> {
+              try (ZipFile zip = ZippedArray.open(job.file())) {
+                ScipyReader reader = new ScipyReader(job, zip);
+                return new Loaded(reader, reader.entries(), reader.fill());
+              }
+            });
+    return SparseTensors.build(job, loaded.reader.shape, loaded.entries, loaded.fill);
+  }
+
+  private Entries entries() throws IOException {
+    String format;
+    try (ZippedArray member = new ZippedArray(zip, "format", true)) {
+      // Old versions stored the name as UTF-32.
+      format = new String(member.bytes(MOST_AXES), ISO_8859_1).replace("\0", "");
+    }
+    require(format.equals("coo") || shape.length == 2 || (format.equals("csr") && shape.length == 1), "'shape' is not that of a matrix");
+    int dataAxes = format.equals("bsr") ? 3 : format.equals("dia") ? 2 : 1;
+    require(data.shape().length == dataAxes, "'data' should have " + dataAxes + " axes");
+    Entries entries =
+        switch (format) {
+          case "coo" -> coordinateList();
+          case "csr", "csc" -> compressed(format.equals("csr"));
+          case "bsr" -> blocks();
+          case "dia" -> diagonals();
+          default -> throw new BadFile("the sparse format " + BadFile.quote(format) + " is not known");
+        };
+    for (int axis = 0; axis < shape.length; axis++) {
+      requireBelow(entries.coordinates().get(axis), shape[axis]);
+    }
+    return entries;
+  }
+
+  private Strided fill() throws IOException {
+    return zip.getEntry(FILL + ZippedArray.SUFFIX) == null
+        ? Strided.zeros(dtype())
+        : range(FILL, 0, 1, dtype()).reshape();
+  }
+
+  private Entries coordinateList() throws IOException {
+    long total = data.shape()[0];
+    long from = shareStart(total, job.rank());
+    long to = shareStart(total, job.rank() + 1);
+    List<Strided> coordinates = new ArrayList<>();
+    if (zip.getEntry("coords" + ZippedArray.SUFFIX) == null) {
+      require(shape.length == 2, "'shape' is not that of a matrix");
+      for (String name : List.of("row", "col")) {
+        require(length(name) == total, "'" + name + "' and 'data' differ in length");
+        coordinates.add(range(name, from, to, DType.INT64));
+      }
+    } else {
+      require(length("coords") == total * shape.length, "'coords' and 'data' differ in length");
+      for (int axis = 0; axis < shape.length; axis++) {
+        coordinates.add(range("coords", axis * total + from, axis * total + to, DType.INT64));
+      }
+    }
+    return new Entries(coordinates, range("data", from, to, dtype()));
+  }
+
+  private Entries compressed(boolean byRow) throws IOException {
+    long total = data.shape()[0];
+    long from = shareStart(total, job.rank());
+    long to = shareStart(total, job.rank() + 1);
+    require(length("indices") == total, "'indices' and 'data' differ in length");
+    Strided minor = range("indices", from, to, DType.INT64);
+    Strided values = range("data", from, to, dtype());
+    if (shape.length == 1) {
+      return new Entries(List.of(minor), values);
+    }
+    Strided major = expandPointers(shape[byRow ? 0 : 1], from, to);
+    return new Entries(byRow ? List.of(major, minor) : List.of(minor, major), values);
+  }
+
+  private Entries blocks() throws IOException {
+    long total = data.shape()[0];
+    long height = data.shape()[1];
+    long width = data.shape()[2];
+    require(height > 0 && width > 0, "its blocks are empty");
+    require(length("indices") == total, "'indices' and 'data' differ in length");
+    long from = shareStart(total, job.rank());
+    long to = shareStart(total, job.rank() + 1);
+    long area = height * width;
+    Strided values = range("data", from * area, to * area, dtype());
+    Strided blockColumns = range("indices", from, to, DType.INT64);
+    requireBelow(blockColumns, shape[1] / width);
+    MemorySegment lefts = blockColumns.segment();
+    MemorySegment tops = expandPointers(shape[0] / height, from, to).segment();
+    Strided rows = Strided.empty(DType.INT64, values.size());
+    Strided columns = Strided.empty(DType.INT64, values.size());
+    MemorySegment rowOut = rows.segment();
+    MemorySegment columnOut = columns.segment();
+    for (long i = 0; i < values.size(); i++) {
+      rowOut.setAtIndex(JAVA_LONG, i, tops.getAtIndex(JAVA_LONG, i / area) * height + i % area / width);
+      columnOut.setAtIndex(JAVA_LONG, i, lefts.getAtIndex(JAVA_LONG, i / area) * width + i % width);
+    }
+    return new Entries(List.of(rows, columns), values);
+  }
+
+  /** Drops what lies outside the matrix, and zeros, which are padding here, as SciPy does. */
+  private Entries diagonals() throws IOException {
+    long count = data.shape()[0];
+    long length = data.shape()[1];
+    require(length("offsets") == count, "'offsets' and 'data' differ in length");
+    MemorySegment offsets = range("offsets", 0, count, DType.INT64).segment();
+    long from = shareStart(count * length, job.rank());
+    Strided values = range("data", from, shareStart(count * length, job.rank() + 1), dtype());
+    MemorySegment nonzero = values.astype(DType.BOOL).segment();
+    Strided rows = Strided.empty(DType.INT64, values.size());
+    Strided columns = Strided.empty(DType.INT64, values.size());
+    MemorySegment rowOut = rows.segment();
+    MemorySegment columnOut = columns.segment();
+    MemorySegment bytes = values.segment();
+    long size = dtype().byteSize();
+    long kept = 0;
+    for (long i = 0; i < values.size(); i++) {
+      long column = (from + i) % length;
+      long row = column - offsets.getAtIndex(JAVA_LONG, (from + i) / length);
+      boolean inside = row >= 0 && row < shape[0] && column < shape[1];
+      if (inside && nonzero.get(java.lang.foreign.ValueLayout.JAVA_BOOLEAN, i)) {
+        rowOut.setAtIndex(JAVA_LONG, kept, row);
+        columnOut.setAtIndex(JAVA_LONG, kept, column);
+        MemorySegment.copy(bytes, i * size, bytes, kept++ * size, size);
+      }
+    }
+    return new Entries(List.of(rows.slice(0, 0, kept), columns.slice(0, 0, kept)), values.slice(0, 0, kept));
+  }
+
+  /** Returns the row of each of the entries {@code [from, to)}, streaming through the pointers. */
+  private Strided expandPointers(long rows, long from, long to) throws IOException {
+    require(length("indptr") - 1 == rows, "'indptr' does not match 'shape'");
+    Strided expanded = Strided.empty(DType.INT64, to - from);
+    MemorySegment out = expanded.segment();
+    long start = 0;
+    try (ZippedArray member = new ZippedArray(zip, "indptr", job.isLastRank())) {
+      for (long first = 0; first <= rows; first += POINTERS_AT_ONCE) {
+        Strided piece = member.range(first, Math.min(first + POINTERS_AT_ONCE, rows + 1), DType.INT64);
+        MemorySegment pointers = piece.segment();
+        for (long i = 0; i < piece.size(); i++) {
+          long end = pointers.getAtIndex(JAVA_LONG, i);
+          require(end >= start && (first + i > 0 || end == 0), "'indptr' does not ascend from 0");
+          for (long entry = Math.max(start, from); entry < Math.min(end, to); entry++) {
+            out.setAtIndex(JAVA_LONG, entry - from, first + i - 1);
+          }
+          start = end;
+        }
+        piece.release();
+      }
+    }
+    require(start == data.shape()[0], "'indptr' does not end at the length of 'data'");
+    return expanded;
+  }
+
+  private long shareStart(long total, int rank) {
+    return Parallel.boundary(total, job.ranks(), rank);
+  }
+
+  private DType dtype() {
+    return job.dtypeOr(data.type().dtype());
+  }
+
+  private StoredArray describe(String name) throws IOException {
+    try (ZippedArray member = new ZippedArray(zip, name, false)) {
+      StoredArray array = member.array();
+      require(!array.columnMajor() || array.shape().length < 2, "'" + name + "' is in Fortran order");
+      return array;
+    }
+  }
+
+  private long length(String name) throws IOException {
+    return Axes.size(describe(name).shape());
+  }
+
+  private Strided range(String name, long from, long to, DType dtype) throws IOException {
+    try (ZippedArray member = new ZippedArray(zip, name, job.isLastRank())) {
+      return member.range(from, to, dtype);
+    }
+  }
+
+  private static void requireBelow(Strided indices, long extent) {
+    MemorySegment all = indices.segment();
+    for (long i = 0; i < indices.size(); i++) {
+      long index = all.getAtIndex(JAVA_LONG, i);
+      if (index < 0 || index >= extent) {
+        require(false, "the index " + index + " lies outside an axis of size " + extent);
+      }
+    }
+  }
+
+  private static void require(boolean condition, String fault) {
+    if (!condition) {
+      throw new BadFile("it is not a valid SciPy sparse archive: " + fault);
+    }
+  }
+}

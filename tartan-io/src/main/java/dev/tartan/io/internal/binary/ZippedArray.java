@@ -1,0 +1,102 @@
+package dev.tartan.io.internal.binary;
+
+import dev.tartan.array.DType;
+import dev.tartan.array.internal.Strided;
+import dev.tartan.io.internal.BadFile;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+
+/** One {@code .npy} member of an archive, read from front to back. */
+final class ZippedArray implements ByteSource, AutoCloseable {
+  static final String SUFFIX = ".npy";
+
+  /** Deflate cannot shrink data further, so a member that claims more is lying. */
+  private static final long BEST_RATIO = 1100;
+
+  private final ZipEntry entry;
+  private final InputStream in;
+  private final @Nullable CRC32 checksum;
+  private final NpyHeader header;
+  private final byte[] buffer = new byte[1 << 16];
+  private long position;
+
+  /**
+   * Opens a member.
+   *
+   * @param verifies whether this reader reads all of it to test the checksum; one rank suffices
+   */
+  ZippedArray(ZipFile zip, String name, boolean verifies) throws IOException {
+    ZipEntry found = zip.getEntry(name + SUFFIX);
+    if (found == null) {
+      throw new BadFile("it lacks the member '" + name + "'");
+    }
+    entry = found;
+    checksum = verifies ? new CRC32() : null;
+    InputStream member = zip.getInputStream(entry);
+    in = checksum == null ? member : new CheckedInputStream(member, checksum);
+    header = NpyHeader.read(in);
+    position = header.length();
+  }
+
+  static ZipFile open(Path archive) throws IOException {
+    return new ZipFile(archive.toFile());
+  }
+
+  NpyHeader header() {
+    return header;
+  }
+
+  StoredArray array() {
+    long most = entry.getCompressedSize() * (entry.getMethod() == ZipEntry.STORED ? 1 : BEST_RATIO);
+    return header.array().within(Math.min(entry.getSize(), most));
+  }
+
+  Strided range(long from, long to, DType dtype) {
+    return ArrayReader.range(this, array(), from, to, dtype);
+  }
+
+  /** Returns the first bytes of the data, whatever their type. */
+  byte[] bytes(int most) throws IOException {
+    return in.readNBytes(most);
+  }
+
+  @Override
+  public void read(long from, MemorySegment into) throws IOException {
+    in.skipNBytes(from - position);
+    for (long done = 0; done < into.byteSize(); ) {
+      int count = in.read(buffer, 0, (int) Math.min(buffer.length, into.byteSize() - done));
+      if (count < 0) {
+        throw new EOFException();
+      }
+      MemorySegment.copy(MemorySegment.ofArray(buffer), 0, into, done, count);
+      done += count;
+    }
+    position = from + into.byteSize();
+  }
+
+  @Override
+  public boolean isSeekable() {
+    return false;
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (in) {
+      if (checksum != null) {
+        in.transferTo(OutputStream.nullOutputStream());
+        if (checksum.getValue() != entry.getCrc()) {
+          throw new BadFile("it is damaged: the checksum of '" + entry.getName() + "' is wrong");
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** CSV and its relatives. Unsupported. */
+package dev.tartan.io.internal.table;

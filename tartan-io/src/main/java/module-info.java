@@ -1,0 +1,15 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Reads and writes tensors as NumPy, Matrix Market, FROSTT, CSV and HDF5 files. */
+@NullMarked
+module dev.tartan.io {
+  requires transitive dev.tartan;
+  requires static transitive org.jspecify;
+  requires ch.randelshofer.fastdoubleparser;
+  requires de.siegmar.fastcsv;
+  requires io.jhdf;
+
+  exports dev.tartan.io;
+  exports dev.tartan.io.internal to
+      dev.tartan.cli;
+}
