@@ -7,11 +7,7 @@ import dev.tartan.io.internal.binary.Npy;
 import dev.tartan.io.internal.binary.Npz;
 import dev.tartan.io.internal.hdf5.Hdf5Reader;
 import dev.tartan.io.internal.hdf5.Hdf5Writer;
-import dev.tartan.io.internal.table.TableReader;
-import dev.tartan.io.internal.table.TableWriter;
 import dev.tartan.io.internal.text.Frostt;
-import dev.tartan.io.internal.text.MatrixMarketReader;
-import dev.tartan.io.internal.text.MatrixMarketWriter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -64,9 +60,9 @@ public enum Format {
     return switch (this) {
       case NPY -> Npy.read(job);
       case NPZ -> Npz.read(job);
-      case MATRIX_MARKET -> MatrixMarketReader.read(job);
+      case MATRIX_MARKET -> MatrixMarket.read(job);
       case FROSTT -> Frostt.read(job);
-      case CSV, TSV, SPACED -> TableReader.read(job);
+      case CSV, TSV, SPACED -> Tables.read(job);
       case HDF5 -> Hdf5Reader.read(job);
     };
   }
@@ -75,11 +71,11 @@ public enum Format {
     switch (this) {
       case NPY -> Npy.write(job, tensor, out.path());
       case NPZ -> Npz.write(job, tensor, out);
-      case MATRIX_MARKET -> MatrixMarketWriter.write(job, tensor, out.path());
+      case MATRIX_MARKET -> MatrixMarket.write(job, tensor, out.path());
       case FROSTT -> Frostt.write(job, tensor, out.path());
-      case CSV -> TableWriter.write(job, tensor, out.path(), ',');
-      case TSV -> TableWriter.write(job, tensor, out.path(), '\t');
-      case SPACED -> TableWriter.write(job, tensor, out.path(), ' ');
+      case CSV -> Tables.write(job, tensor, out.path(), ',');
+      case TSV -> Tables.write(job, tensor, out.path(), '\t');
+      case SPACED -> Tables.write(job, tensor, out.path(), ' ');
       case HDF5 -> Hdf5Writer.write(job, tensor, out.path());
     }
   }

@@ -38,6 +38,24 @@ public record Location(Path file, @Nullable String entry) {
     return dot < 0 ? Optional.empty() : Format.withExtension(plain.substring(dot + 1));
   }
 
+  /** Returns the stated format or the extension's, refusing a name that has none. */
+  Format requireFormat(Optional<Format> stated, boolean isWrite) {
+    Format format = stated.or(this::format).orElseThrow(() -> new BadFile(
+        "its name ends in none of the known extensions, " + Format.allExtensions() + (isWrite ? "" : "; name its format with " + Option.FORMAT)));
+    if (isGzipped() && !format.isText()) {
+      throw new BadFile("only text formats take .gz" + (isWrite ? "" : "; unpack it with gunzip"));
+    }
+    return format;
+  }
+
+  /** Returns the file's size, refusing what ranks cannot read in parts. */
+  long size() throws IOException {
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
+      throw new BadFile(Files.isDirectory(file) ? "it is a directory" : "it is a pipe or a device; save it as a file first");
+    }
+    return Files.size(file);
+  }
+
   private String lowerCaseName() {
     return String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
   }

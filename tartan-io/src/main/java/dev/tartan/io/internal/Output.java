@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -14,11 +15,9 @@ import java.nio.file.Path;
 public final class Output implements AutoCloseable {
   private static final long LARGEST_WRITE = 1 << 26;
 
-  private final FileChannel channel;
+  private @Nullable FileChannel channel;
 
-  private Output(FileChannel channel) {
-    this.channel = channel;
-  }
+  private Output() {}
 
   /** Collective work on an open file. */
   public interface Writing {
@@ -27,17 +26,33 @@ public final class Output implements AutoCloseable {
 
   /** Opens a file that rank 0 made, runs {@code writing}, and flushes to the disk. Collective. */
   public static void fill(FileJob job, Path path, Writing writing) {
-    job.attempt(
-        () -> {
-          if (!Files.exists(path)) {
-            throw new BadFile("rank " + job.rank() + " does not share rank 0's file system");
-          }
-        });
-    try (Output out = job.open(() -> new Output(FileChannel.open(path, WRITE)))) {
+    try (Output out = new Output()) {
+      job.attempt(() -> out.open(path, job.rank()));
       writing.to(out);
       // Network file systems report a full disk only now.
-      job.attempt(() -> out.channel.force(false));
+      job.attempt(() -> out.channel().force(false));
     }
+  }
+
+  static void requireRoom(Path path, long[] shape, double bytes) throws IOException {
+    FileStore disk = Files.getFileStore(path);
+    // A file system that reports no size at all is taken on trust.
+    double room = disk.getTotalSpace() > 0 ? (double) disk.getUsableSpace() : 0x1p62;
+    if (bytes > room) {
+      throw new BadFile("no space left on device: all elements of the shape %s take %s, and %s is free"
+          .formatted(Axes.format(shape), ByteSize.format(bytes), ByteSize.format(room)));
+    }
+  }
+
+  private void open(Path path, int rank) throws IOException {
+    if (!Files.exists(path)) {
+      throw new BadFile("rank " + rank + " does not share rank 0's file system");
+    }
+    channel = FileChannel.open(path, WRITE);
+  }
+
+  private FileChannel channel() {
+    return Objects.requireNonNull(channel);
   }
 
   public void write(long position, byte[] bytes) {
@@ -49,7 +64,7 @@ public final class Output implements AutoCloseable {
       for (long done = 0; done < bytes.byteSize(); ) {
         long length = Math.min(LARGEST_WRITE, bytes.byteSize() - done);
         ByteBuffer piece = bytes.asSlice(done, length).asByteBuffer();
-        done += channel.write(piece, position + done);
+        done += channel().write(piece, position + done);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -59,7 +74,7 @@ public final class Output implements AutoCloseable {
   @Override
   public void close() {
     try {
-      channel.close();
+      if (channel != null) { channel.close(); }
     } catch (IOException _) {
       // Either the data has been forced to the disk, or a failure is on its way up.
     }

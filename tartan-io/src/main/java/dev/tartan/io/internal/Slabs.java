@@ -44,7 +44,10 @@ public final class Slabs {
   }
 
   private static Tensor slice(Tensor tensor, int axis, long start, long stop) {
-    return tensor.slice(axis, start, stop);
+    Index[] box = new Index[axis + 1];
+    Arrays.fill(box, Index.ALL);
+    box[axis] = Index.range(start, stop);
+    return Indexing.get(tensor, box);
   }
 
   private static final class Walk<A> {
@@ -62,7 +65,7 @@ public final class Slabs {
 
     /** Walks {@code part}, which has one index on each axis before {@code axis}. */
     void from(A part, int axis, long first) {
-      long size = Axes.size(java.util.Arrays.copyOfRange(shape, axis, shape.length));
+      long size = Axes.size(Arrays.copyOfRange(shape, axis, shape.length));
       if (size <= budget) {
         try (MemoryScope _ = MemoryScope.open()) {
           if (size > 0) {

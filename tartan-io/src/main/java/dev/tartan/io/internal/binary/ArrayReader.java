@@ -59,7 +59,7 @@ public final class ArrayReader {
             for (long first = from; first < to; first += piece) {
               Strided target = flat.slice(0, first, Math.min(first + piece, to));
               readPiece(first, target);
-              progress.advance(target.byteSize());
+              progress.advance(target.size());
             }
           });
     }

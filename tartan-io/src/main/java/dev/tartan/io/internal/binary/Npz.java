@@ -102,7 +102,7 @@ public final class Npz {
     }
   }
 
-  /** All ranks write the members as files of their own, and rank 0 packs those. Collective. */
+  /** All ranks write the members as files of their own, and rank 0 packs those. A named array joins the others in an existing archive. Collective. */
   public static void write(FileJob job, Tensor tensor, AtomicFile out) {
     String named = job.location().entry();
     Map<String, Path> members;
@@ -113,14 +113,21 @@ public final class Npz {
       Npy.write(job, tensor, member);
       members = Map.of(Objects.requireNonNullElse(named, DEFAULT_NAME), member);
     }
-    job.onRoot(() -> pack(members, out.path()));
+    boolean adds = named != null && job.anywhere(Files.exists(job.file()) && job.file().toFile().length() > 0);
+    if (adds && ScipyReader.recognises(members(job))) {
+      throw new BadFile("the file holds a sparse tensor, to which no array can be added");
+    }
+    job.onRoot(() -> pack(adds ? job.file() : null, members, out.path()));
   }
 
-  private static void pack(Map<String, Path> members, Path archive) throws IOException {
+  private static void pack(@Nullable Path old, Map<String, Path> members, Path archive) throws IOException {
     try (FileChannel channel = FileChannel.open(archive, StandardOpenOption.WRITE);
         ZipOutputStream zip =
             new ZipOutputStream(
                 new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 20))) {
+      if (old != null) {
+        copyOthers(old, members.keySet(), zip);
+      }
       for (Map.Entry<String, Path> member : members.entrySet()) {
         zip.putNextEntry(storedEntry(member.getKey(), member.getValue()));
         Files.copy(member.getValue(), zip);
@@ -129,6 +136,20 @@ public final class Npz {
       zip.finish();
       zip.flush();
       channel.force(false);
+    }
+  }
+
+  private static void copyOthers(Path old, Set<String> replaced, ZipOutputStream out) throws IOException {
+    try (ZipFile zip = ZippedArray.open(old)) {
+      for (ZipEntry entry : Collections.list(zip.entries())) {
+        if (replaced.stream().noneMatch(name -> entry.getName().equals(name + ZippedArray.SUFFIX))) {
+          out.putNextEntry(new ZipEntry(entry));
+          try (InputStream in = zip.getInputStream(entry)) {
+            in.transferTo(out);
+          }
+          out.closeEntry();
+        }
+      }
     }
   }
 

@@ -36,7 +36,7 @@ final class ScipyReader {
   private final long[] shape;
   private final StoredArray data;
 
-  private record Loaded(ScipyReader reader, Entries entries, Strided fill) {}
+  private record Loaded(ScipyReader reader, Entries entries, Scalar fill) {}
 
   private ScipyReader(FileJob job, ZipFile zip) throws IOException {
     this.job = job;
@@ -87,10 +87,12 @@ final class ScipyReader {
     return entries;
   }
 
-  private Strided fill() throws IOException {
-    return zip.getEntry(FILL + ZippedArray.SUFFIX) == null
-        ? Strided.zeros(dtype())
-        : range(FILL, 0, 1, dtype()).reshape();
+  private Scalar fill() throws IOException {
+    if (zip.getEntry(FILL + ZippedArray.SUFFIX) == null) {
+      return Scalar.zero(dtype());
+    }
+    require(length(FILL) == 1, "'" + FILL + "' is not one number");
+    return Scalar.of(range(FILL, 0, 1, dtype()));
   }
 
   private Entries coordinateList() throws IOException {
@@ -172,7 +174,7 @@ final class ScipyReader {
       long column = (from + i) % length;
       long row = column - offsets.getAtIndex(JAVA_LONG, (from + i) / length);
       boolean inside = row >= 0 && row < shape[0] && column < shape[1];
-      if (inside && nonzero.get(java.lang.foreign.ValueLayout.JAVA_BOOLEAN, i)) {
+      if (inside && nonzero.get(JAVA_BOOLEAN, i)) {
         rowOut.setAtIndex(JAVA_LONG, kept, row);
         columnOut.setAtIndex(JAVA_LONG, kept, column);
         MemorySegment.copy(bytes, i * size, bytes, kept++ * size, size);

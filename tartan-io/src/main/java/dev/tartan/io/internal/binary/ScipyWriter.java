@@ -20,6 +20,8 @@ import java.util.Map;
 
 /** Writes the members of the archive that {@code scipy.sparse.load_npz} reads as a COO array. */
 final class ScipyWriter {
+  private static final long ELEMENTS_AT_ONCE = 1 << 20;
+
   private final FileJob job;
   private final AtomicFile archive;
   private final Map<String, Path> members = new LinkedHashMap<>();
@@ -35,7 +37,7 @@ final class ScipyWriter {
 
   /** Returns the file that holds each member. Collective. */
   static Map<String, Path> write(FileJob job, Tensor tensor, AtomicFile archive) {
-    Entries entries = SparseTensors.entriesToWrite(job, tensor);
+    Entries entries = SparseTensors.entriesToWrite(tensor);
     ScipyWriter writer = new ScipyWriter(job, archive, job.allGather(entries.count()));
     List<Strided> coordinates = entries.coordinates();
     if (tensor.ndim() == 2) {
@@ -48,7 +50,7 @@ final class ScipyWriter {
     writer.small("format", "|S3", new long[0], MemorySegment.ofArray("coo".getBytes(US_ASCII)));
     writer.small("shape", JavaArrays.copyOf(tensor.shape(), tensor.ndim()));
     writer.small("_is_array", Strided.scalar(DType.BOOL, 1L));
-    writer.small(ScipyReader.FILL, SparseTensors.fill(tensor));
+    writer.small(ScipyReader.FILL, SparseTensors.fill(tensor).toArray());
     return writer.members;
   }
 
@@ -64,7 +66,8 @@ final class ScipyWriter {
               () -> {
                 for (int row = 0; row < rows.size(); row++) {
                   long first = row * total + before;
-                  out.write(header.length + first * dtype.byteSize(), rows.get(row).segment());
+                  Slabs.of(rows.get(row), ELEMENTS_AT_ONCE, (done, slab) ->
+ out.write(header.length + (first + done) * dtype.byteSize(), slab.as(dtype).segment()));
                 }
               });
         });

@@ -59,6 +59,14 @@ public final class Hdf5Reader {
     return job.agree(() -> ask(job, Hdf5Reader::list));
   }
 
+  /** Refuses to lose the other datasets of a file in which the caller named just one. */
+  static void requireNothingBut(FileJob job, String name) throws IOException {
+    if (Files.exists(job.file()) && Files.size(job.file()) > 0
+        && ask(job, Hdf5Reader::list).stream().anyMatch(entry -> !entry.name().equals(name))) {
+      throw new BadFile("the file holds other datasets, and jHDF cannot add to a file; write to a new one, or use .npz");
+    }
+  }
+
   private static <T> T ask(FileJob job, Query<T> query) throws IOException {
     try (InputStream in = Files.newInputStream(job.file())) {
       if (new String(in.readNBytes(3), ISO_8859_1).equals("CDF")) {
@@ -71,7 +79,7 @@ public final class Hdf5Reader {
         throw new BadFile("it is cut off: its header claims " + claimed + " bytes, and it has " + file.size());
       }
       return query.ask(file);
-    } catch (BadFile | dev.tartan.array.OutOfNativeMemoryException | java.io.UncheckedIOException known) {
+    } catch (BadFile | OutOfNativeMemoryException | UncheckedIOException known) {
       throw known;
     } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
       // jHDF trusts the sizes and addresses in a file, so damage can surface as any of these.

@@ -136,7 +136,7 @@ final class Hdf5Shard {
   private void scatter(Strided chunk, long[] corner, int axis, Strided target) {
     if (axis == held.size()) {
       target.copyFrom(chunk);
-      part.progress().advance(target.byteSize());
+      part.progress().advance(target.size());
       return;
     }
     IndexRuns indices = held.get(axis);

@@ -43,10 +43,13 @@ public final class Hdf5Writer {
     String entry = Objects.requireNonNullElse(job.location().entry(), DEFAULT_NAME);
     List<String> names = Arrays.stream(entry.split("/", -1)).filter(name -> !name.isEmpty()).toList();
     if (names.isEmpty() || names.stream().anyMatch(name -> name.equals(".") || !name.matches("[ -~]{1," + LONGEST_NAME + "}"))) {
-      throw job.failure("each part of a dataset's name takes 1 to " + LONGEST_NAME + " ASCII characters");
+      throw new BadFile("each part of a dataset's name takes 1 to " + LONGEST_NAME + " ASCII characters");
     }
     if (tensor.ndim() > MOST_AXES) {
-      throw job.failure("HDF5 allows " + MOST_AXES + " axes, and this tensor has " + tensor.ndim());
+      throw new BadFile("HDF5 allows " + MOST_AXES + " axes, and this tensor has " + tensor.ndim());
+    }
+    if (job.location().entry() != null) {
+      job.onRoot(() -> Hdf5Reader.requireNothingBut(job, String.join("/", names)));
     }
     job.requireRoom(path, tensor.shape(), tensor.dtype().byteSize());
     ArrayWriter.write(job, metadata(names, tensor), tensor, path);

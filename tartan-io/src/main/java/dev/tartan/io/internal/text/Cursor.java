@@ -106,6 +106,11 @@ public final class Cursor {
     return (digits * 10_000 + (digits >>> 32)) & 0xFFFFFFFFL;
   }
 
+  /** Whether the last word passed has only digits. */
+  boolean wordIsDigits() {
+    return IntStream.range(wordStart, position).allMatch(i -> bytes[i] >= '0' && bytes[i] <= '9');
+  }
+
   int wordStart() {
     return wordStart;
   }

@@ -29,14 +29,35 @@ public final class Head implements AutoCloseable {
    * @param end the position of the next line's first byte
    */
   public record Line(long number, long start, long end, String text) {
-    public List<String> words() {
-      return text.isBlank() ? List.of() : List.of(WORD_GAP.split(text.strip(), -1));
+    /** Returns the words before any comment. */
+    List<String> words() {
+      return WORD_GAP.splitAsStream(text.strip()).takeWhile(word -> !word.isEmpty() && !Cursor.startsComment(word.charAt(0))).toList();
     }
 
     /** Whether this is blank or starts with {@code #} or {@code %}. */
     public boolean isRemark() {
       String content = text.stripLeading();
       return content.isEmpty() || Cursor.startsComment(content.charAt(0));
+    }
+
+    /** Returns the words as numbers that are not negative. */
+    long[] sizes() {
+      try {
+        long[] sizes = words().stream().mapToLong(Numbers::integer).toArray();
+        if (Arrays.stream(sizes).anyMatch(size -> size < 0)) {
+          throw new BadFile("a size is negative");
+        }
+        return sizes;
+      } catch (BadFile bad) {
+        throw fault("expected sizes, but " + bad.reason());
+      }
+    }
+
+    /** Refuses a body that has another number of entries than this line promises. */
+    void requireEntries(long promised, long found) {
+      if (found != promised) {
+        throw fault("this line promises %d entries, but %s %d".formatted(promised, found < promised ? "the file is cut off after" : "the file has", found));
+      }
     }
 
     public BadFile fault(String reason) {
@@ -77,7 +98,7 @@ public final class Head implements AutoCloseable {
   }
 
   /** Returns the next line that is no remark, or null, and shows those it passes to the stamp. */
-  @Nullable Line nextContent(Stamp.Finder stamp) throws IOException {
+  @Nullable Line nextContent(Stamp stamp) throws IOException {
     Line line = next();
     for (; line != null && line.isRemark(); line = next()) {
       stamp.see(line);

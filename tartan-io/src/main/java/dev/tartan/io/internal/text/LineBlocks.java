@@ -15,26 +15,23 @@ final class LineBlocks implements AutoCloseable {
   /** A block and what is parsed from it stay in a core's cache. */
   private static final int BLOCK_BYTES = 1 << 18;
 
+  private final TextFile file;
   private final InputStream in;
   private final long start;
   private final long end;
-  private final boolean quotesSpanLines;
+  private final char quotedAfter;
   private byte[] carried = new byte[0];
   private long position;
 
-  /**
-   * Prepares to read the lines that start in {@code [start, end)}.
-   *
-   * @param body where the first line of all the ranges starts
-   * @param quotesSpanLines whether a line break between double quotes is no end of line; only
-   *     reading on from {@code body} can tell which those are
-   */
-  LineBlocks(TextFile file, long body, long start, long end, boolean quotesSpanLines)
+  /** Prepares to read the lines that start in {@code [start, end)}. */
+  LineBlocks(Body body, long start, long end)
       throws IOException {
     this.start = start;
     this.end = end;
-    this.quotesSpanLines = quotesSpanLines;
-    position = quotesSpanLines ? body : Math.max(body, start - 1);
+    file = body.file();
+    quotedAfter = body.quotedAfter();
+    // Only reading on from the first line can tell which line breaks lie between quotes.
+    position = quotedAfter != 0 ? body.start() : Math.max(body.start(), start - 1);
     in = file.openAt(position);
   }
 
@@ -79,7 +76,7 @@ final class LineBlocks implements AutoCloseable {
         return cut;
       }
       if (wanted >= LONGEST_LINE) {
-        throw lineTooLong();
+        throw lineTooLong().onLine(file.linesBefore(position) + 1);
       }
     }
   }
@@ -87,10 +84,10 @@ final class LineBlocks implements AutoCloseable {
   /** Returns the first line start at or after the limit, else the last one, else -1. */
   private int cut(byte[] bytes, int filled, long limit, boolean atEndOfFile) {
     int last = -1;
-    if (quotesSpanLines) {
-      boolean quoted = false;
+    if (quotedAfter != 0) {
+ boolean quoted = false;
       for (int at = 1; at < filled && last < limit; at++) {
-        quoted ^= bytes[at - 1] == '"';
+        quoted ^= bytes[at - 1] == '"' && (quoted || at == 1 || opensQuote(bytes[at - 2]));
         last = !quoted && startsLine(bytes, at) ? at : last;
       }
     } else {
@@ -102,6 +99,11 @@ final class LineBlocks implements AutoCloseable {
       }
     }
     return atEndOfFile && last < limit ? filled : last;
+  }
+
+  /** Elsewhere in a cell a quote is just a character, as in 5" nails. */
+  private boolean opensQuote(byte previous) {
+    return previous == quotedAfter || previous == '"' || TextFile.isLineBreak(previous);
   }
 
   private static boolean startsLine(byte[] bytes, int at) {

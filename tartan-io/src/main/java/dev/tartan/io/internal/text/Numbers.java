@@ -64,7 +64,11 @@ public final class Numbers {
     return text[from] == '-' ? -value : value;
   }
 
-  public static long integer(String word) {
+  public static long integer(byte[] word) {
+    return integer(word, 0, word.length);
+  }
+
+  static long integer(String word) {
     if (!isReal(word)) {
       throw notANumber(word);
     }

@@ -13,6 +13,10 @@ import java.util.zip.GZIPInputStream;
 public record TextFile(Path path, boolean gzipped) {
   private static final int BUFFER_BYTES = 1 << 16;
 
+  public static TextFile of(FileJob job) {
+    return new TextFile(job.file(), job.location().isGzipped());
+  }
+
   /** Opens the text at {@code position}. Gzipped text has to be inflated up to there. */
   InputStream openAt(long position) throws IOException {
     FileChannel channel = FileChannel.open(path);

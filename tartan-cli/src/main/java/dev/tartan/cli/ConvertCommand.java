@@ -1,0 +1,23 @@
+package dev.tartan.cli;
+
+@Command(name = "convert", description = "Rewrites a tensor in the format that OUT's extension names.")
+final class ConvertCommand implements Callable<Integer> {
+  @Parameters(index = "0", paramLabel = "IN", description = "A file, or FILE:name for an entry of an HDF5 or .npz file.")
+  Path input = Path.of("");
+
+  @Parameters(index = "1", paramLabel = "OUT", description = "The file to write.")
+  Path output = Path.of("");
+
+  @Mixin Ranks ranks = new Ranks();
+  @Mixin ReadFlags reading = new ReadFlags();
+
+  @Override
+  public Integer call() {
+    return ranks.run(
+        ProgressBars.around(
+            world -> {
+              FileJob.writing(world, output).check();
+              TensorFiles.write(reading.read(world, input), output);
+            }));
+  }
+}

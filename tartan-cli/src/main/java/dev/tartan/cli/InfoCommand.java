@@ -1,0 +1,39 @@
+package dev.tartan.cli;
+
+
+
+@Command(name = "info", description = "Describes a tensor, or lists the entries of an HDF5 or .npz file.")
+final class InfoCommand implements Callable<Integer> {
+  @Parameters(paramLabel = "FILE", description = "A file, or FILE:name for an entry of an HDF5 or .npz file.")
+  Path file = Path.of("");
+
+  @Mixin Ranks ranks = new Ranks();
+  @Mixin ReadFlags reading = new ReadFlags();
+
+  @Override
+  public Integer call() {
+    return ranks.run(ProgressBars.around(this::describe));
+  }
+
+  private void describe(World world) {
+    FileJob job = FileJob.reading(world, file, reading.settings());
+    List<Entry> entries = job.location().entry() == null ? job.entries() : List.of();
+    List<String> sections = new ArrayList<>();
+    if (!entries.isEmpty()) {
+      Map<String, String> listing = new LinkedHashMap<>();
+      entries.forEach(entry -> listing.put(entry.name().replaceAll("\\p{C}", "?"), entry.description()));
+      sections.add(aligned(listing));
+    }
+    if (entries.size() < 2 || Entry.only(entries).isPresent()) {
+      sections.add(aligned(Summary.of(reading.read(world, file))));
+    }
+    world.println(String.join("\n\n", sections));
+  }
+
+  private static String aligned(Map<String, String> lines) {
+    int width = lines.keySet().stream().mapToInt(String::length).max().orElse(0);
+    return lines.entrySet().stream()
+        .map(line -> line.getKey() + " ".repeat(width + 2 - line.getKey().length()) + line.getValue())
+        .collect(joining("\n"));
+  }
+}

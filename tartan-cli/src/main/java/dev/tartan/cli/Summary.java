@@ -1,0 +1,46 @@
+package dev.tartan.cli;
+
+/** The facts and figures that {@code tartan info} shows. */
+final class Summary {
+  private Summary() {}
+
+  /** A sparse tensor's figures are those of its stored entries. NaN is left out. Collective. */
+  static Map<String, String> of(Tensor tensor) {
+    Map<String, String> facts = new LinkedHashMap<>();
+    facts.put("shape", Axes.format(tensor.shape()));
+    facts.put("dtype", tensor.dtype().numpyName());
+    facts.put("storage", tensor.isSparse() ? "sparse" : "dense");
+    Tensor values = tensor;
+    long occupied;
+    if (tensor instanceof SparseTensor sparse) {
+      values = tensor.world().fromLocal(SparseTensors.entriesToWrite(sparse).values());
+      occupied = sparse.nnz();
+      facts.put("entries", Long.toString(occupied));
+      facts.put("fill", Printer.format(tensor.world().of(sparse.fillValue().toArray())));
+    } else {
+      occupied = Reductions.countNonzero(tensor).toLong();
+      facts.put("nonzero", Long.toString(occupied));
+    }
+    double elements = Distributions.elements(tensor.distribution());
+    if (elements > 0) {
+      facts.put("density", String.format(Locale.ROOT, "%.4g", (double) occupied / elements));
+    }
+    addFigures(values, tensor.isSparse() ? " of entries" : "", facts);
+    return facts;
+  }
+
+  private static void addFigures(Tensor values, String of, Map<String, String> facts) {
+    long nans = Reductions.countNonzero(Elementwise.isnan(values)).toLong();
+    if (nans > 0) {
+      facts.put("nan", nans + ", left out below");
+    }
+    if (nans < values.size()) {
+      if (!values.dtype().isComplex()) {
+        facts.put("min" + of, Printer.format(Reductions.nanmin(values)));
+        facts.put("max" + of, Printer.format(Reductions.nanmax(values)));
+      }
+      facts.put("mean" + of, Printer.format(Reductions.nanmean(values)));
+    }
+    facts.put("sum" + of, Printer.format(Reductions.nansum(values)));
+  }
+}

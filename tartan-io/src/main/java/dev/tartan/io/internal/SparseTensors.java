@@ -1,0 +1,52 @@
+package dev.tartan.io.internal;
+
+/** Sparse tensors to and from the entries that files list. */
+public final class SparseTensors {
+  private SparseTensors() {}
+
+  /** Builds a tensor from entries within the shape, summing duplicates. Collective. */
+  public static SparseTensor build(FileJob job, long[] shape, Entries entries, Scalar fill) {
+    List<Indices> axes =
+        job.agree(
+            () ->
+                IntStream.range(0, shape.length)
+                    .mapToObj(axis -> entries.coordinates().get(axis).as(Indices.typeFor(shape[axis])))
+                    .map(Indices::of)
+                    .toList());
+    Tuples positions = new Tuples(shape, axes, entries.count());
+    Distribution chosen = job.chosenDistribution(shape).orElse(null);
+    return SparseAssembly.build(job.world(), positions, entries.values(), Duplicates.SUM, chosen)
+        .withFill(fill);
+  }
+
+  /** Returns the smallest shape that holds all ranks' entries. Collective. */
+  public static long[] bounds(FileJob job, Entries entries) {
+    return entries.coordinates().stream()
+        .mapToLong(axis -> job.world().comm().allReduce(largest(Indices.of(axis)) + 1, Monoid.MAX))
+        .toArray();
+  }
+
+  /** Returns entries that, rank after rank, are in row-major order. Collective. */
+  public static Entries entriesToWrite(Tensor tensor) {
+    SparseTensor ordered = SparseBalance.inRowMajorOrder((SparseTensor) tensor);
+    List<Strided> axes = ordered.globalTuples().axes().stream().map(Indices::array).toList();
+    return new Entries(axes, ordered.block().values());
+  }
+
+  public static Scalar fill(Tensor tensor) {
+    return tensor instanceof SparseTensor sparse ? sparse.fillValue() : Scalar.zero(tensor.dtype());
+  }
+
+  /** Whether the fill differs in any bit from the zero that files imply. */
+  public static boolean hasFill(Tensor tensor) {
+    return !fill(tensor).equals(Scalar.zero(tensor.dtype()));
+  }
+
+  private static long largest(Indices indices) {
+    long largest = -1;
+    for (long i = 0; i < indices.size(); i++) {
+      largest = Math.max(largest, indices.get(i));
+    }
+    return largest;
+  }
+}

@@ -1,0 +1,151 @@
+package dev.tartan.io.internal.table;
+
+/** Which rows of a sample are titles and headers, and which of its columns hold numbers. */
+final class Outline {
+  private static final Pattern ONE_OR_TWO_NUMBERS = Pattern.compile("-?\\d+,\\d+");
+  private static final Pattern FIRST_LABEL = Pattern.compile("0|(19|20)\\d\\d");
+
+  private final List<Row> rows;
+  private final int width;
+  private final boolean[] isText;
+  private final int firstData;
+
+  Outline(Sample sample, FileJob job) {
+    rows = sample.rows();
+    Optional<Boolean> header =
+        job.settings()
+            .get(Option.HEADER)
+            .or(() -> sample.stamp().isPresent() && rows.getFirst().numbers() > 0 ? Optional.of(false) : Optional.empty());
+    List<Row> numeric =
+        rows.stream()
+            .skip(header.orElse(false) ? 1 : 0)
+            .filter(row -> row.cells().stream().anyMatch(Cells::isNumber))
+            .toList();
+    if (numeric.isEmpty() && header.isEmpty()) {
+      throw new BadFile(
+          rows.getFirst().line(),
+          "there are no numbers here or in the rows below; see %s and %s"
+              .formatted(Option.DELIMITER, Option.SKIP_LINES));
+    }
+    width = numeric.isEmpty() ? rows.getFirst().width() : commonestWidth(numeric);
+    isText = new boolean[width];
+    for (int column = 0; column < width; column++) {
+      isText[column] = mostlyText(numeric, column);
+    }
+    firstData = header.map(present -> present ? 1 : 0).orElseGet(this::findFirstData);
+    if (header.isEmpty()) {
+      requireNoDataAbove();
+      refuseNumberedHeader();
+    }
+    if (sample.delimiter() == ',' && !job.settings().has(Option.DELIMITER)) {
+      refuseLoneDecimalCommas(job.format() == Format.CSV);
+    }
+  }
+
+  int width() {
+    return width;
+  }
+
+  boolean isText(int column) {
+    return isText[column];
+  }
+
+  List<Row> data() {
+    return rows.subList(firstData, rows.size());
+  }
+
+  /** Returns the rows that may name the columns, the nearest to the data first. */
+  List<Row> headers() {
+    return rows.subList(0, firstData).reversed().stream().filter(row -> row.width() == width).toList();
+  }
+
+  private static int commonestWidth(List<Row> rows) {
+    Map<Integer, Long> counts =
+        rows.stream().collect(Collectors.groupingBy(Row::width, Collectors.counting()));
+    Comparator<Map.Entry<Integer, Long>> byCount = Map.Entry.comparingByValue();
+    return Collections.max(counts.entrySet(), byCount.thenComparing(Map.Entry::getKey)).getKey();
+  }
+
+  private boolean mostlyText(List<Row> numeric, int column) {
+    List<String> cells =
+        numeric.stream()
+            .filter(row -> row.width() == width)
+            .map(row -> row.cell(column))
+            .filter(cell -> !Cells.isMissing(cell))
+            .toList();
+    return 2 * cells.stream().filter(Cells::isText).count() > cells.size();
+  }
+
+  /** The data starts below the last row that cannot be data, among those above the first number. */
+  private int findFirstData() {
+    int first = 0;
+    for (int i = 0; i < rows.size(); i++) {
+      Row row = rows.get(i);
+      if (row.width() != width || hasMisplacedText(row)) {
+        first = i + 1;
+      } else if (row.numbers() > 0) {
+        break;
+      }
+    }
+    return first;
+  }
+
+  private boolean hasMisplacedText(Row row) {
+    return IntStream.range(0, width).anyMatch(column -> !isText[column] && Cells.isText(row.cell(column)));
+  }
+
+  /** A damaged first row must not pass for a title. Above a proper header, anything may stand. */
+  private void requireNoDataAbove() {
+    for (Row row : rows.subList(0, firstData).reversed()) {
+      boolean startsLikeNumber = row.cell(0).matches("[-+.]?\\d.*");
+      if (row.numbers() == 0 && row.width() == width && (width > 1 || !startsLikeNumber)) {
+        return;
+      }
+      boolean isTitle = row.width() != width && Cells.isText(row.cell(0)) && !isText[0];
+      if (!isTitle && (row.numbers() > 0 || (startsLikeNumber && width == 1))) {
+        String fault =
+            row.width() == width
+                ? "has text where the rows below have numbers"
+                : "has " + row.width() + " cells where others have " + width;
+        throw new BadFile(
+            row.line(),
+            "the row %s %s; if it is a header, say so with %s, or pass over it with %s"
+                .formatted(BadFile.quote(String.join(" ", row.cells())), fault, Option.HEADER, Option.SKIP_LINES));
+      }
+    }
+  }
+
+  /** Columns are often labelled 0, 1, 2 or by year. Above fractions, that is hardly data. */
+  private void refuseNumberedHeader() {
+    if (firstData > 0 || rows.size() < 2 || rows.get(1).width() != width) {
+      return;
+    }
+    int start = isText[0] || rows.getFirst().cell(0).isEmpty() ? 1 : 0;
+    List<String> labels = rows.getFirst().cells().subList(start, width);
+    if (labels.size() < 2 || !FIRST_LABEL.matcher(labels.getFirst()).matches()) {
+      return;
+    }
+    long first = Long.parseLong(labels.getFirst());
+    boolean counts = IntStream.range(0, labels.size()).allMatch(i -> labels.get(i).equals(Long.toString(first + i)));
+    boolean fractions = rows.get(1).cells().stream().skip(start).allMatch(cell -> cell.matches(".*[.,].*"));
+    if (counts && (first > 0 || fractions)) {
+      throw new BadFile(
+          rows.getFirst().line(),
+          "these consecutive numbers may be data or the columns' labels; say which with " + Option.HEADER);
+    }
+  }
+
+  /** "1,5" is two cells in a file that is named CSV, unless it stands under a single name. */
+  private void refuseLoneDecimalCommas(boolean isNamedCsv) {
+    boolean underOneName = firstData > 0 && rows.get(firstData - 1).width() == 1;
+    if (!data().isEmpty()
+        && width == 2
+        && (underOneName || (!isNamedCsv && firstData == 0))
+        && data().stream().allMatch(row -> ONE_OR_TWO_NUMBERS.matcher(String.join(",", row.cells())).matches())) {
+      throw new BadFile(
+          data().getFirst().line(),
+          "each row may be two whole numbers, or one with a decimal comma; give ',' to %s or to %s"
+              .formatted(Option.DELIMITER, Option.DECIMAL_MARK));
+    }
+  }
+}

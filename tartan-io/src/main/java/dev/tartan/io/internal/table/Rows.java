@@ -1,0 +1,66 @@
+package dev.tartan.io.internal.table;
+
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import de.siegmar.fastcsv.reader.CsvRecordHandler;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+
+/** Splits text into rows. The delimiter {@link #SPACES} stands for any run of spaces and tabs. */
+final class Rows {
+  static final char SPACES = ' ';
+
+  private static final int MOST_CELLS = 1 << 25;
+
+  private Rows() {}
+
+  /** Passes on every row that is neither blank nor a comment. */
+  static void forEach(String text, char delimiter, Consumer<Row> action) {
+    split(text, delimiter, false, action);
+  }
+
+  /** Returns the rows of the start of a table, which may end inside a quoted cell. */
+  static List<Row> ofSample(String text, char delimiter) {
+    List<Row> rows = new ArrayList<>();
+    split(text, delimiter, true, rows::add);
+    return rows;
+  }
+
+  private static void split(String text, char delimiter, boolean mayBeCut, Consumer<Row> action) {
+    CsvRecordHandler handler =
+        CsvRecordHandler.of(
+            limits -> limits.maxFields(MOST_CELLS).maxRecordSize(Integer.MAX_VALUE));
+    long lastLine = 0;
+    try {
+      for (CsvRecord record :
+          CsvReader.builder()
+              .fieldSeparator(delimiter)
+              .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+              .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+              .allowExtraCharsAfterClosingQuote(true)
+              .allowUnclosedQuote(mayBeCut)
+              .build(handler, delimiter == SPACES ? text.replace('\t', SPACES) : text)) {
+        lastLine = record.getStartingLineNumber();
+        Row row = new Row(lastLine, cleaned(record.getFields(), delimiter));
+        if (!row.isBlankOrComment()) {
+          action.accept(row);
+        }
+      }
+    } catch (CsvParseException _) {
+      throw new BadFile(lastLine + 1, "a quote that opens here is never closed, or a cell is over 16 MiB");
+    }
+  }
+
+  private static List<String> cleaned(List<String> fields, char delimiter) {
+    List<String> cells = new ArrayList<>(fields.size());
+    for (String field : fields) {
+      if (delimiter != SPACES || !field.isEmpty()) {
+        String cell = field.replace('\u00a0', ' ').strip();
+        // A quote that follows a space is left to us.
+        boolean quoted = cell.length() > 1 && cell.startsWith("\"") && cell.endsWith("\"");
+        cells.add(quoted ? cell.substring(1, cell.length() - 1) : cell);
+      }
+    }
+    return cells;
+  }
+}

@@ -1,0 +1,98 @@
+package dev.tartan.io.internal.table;
+
+/** The first lines of a table, from which its delimiter, header and columns are worked out. */
+final class Sample {
+  private static final int MOST_LINES = 200;
+  private static final int FEWEST_LINES = 8;
+  private static final int MOST_BYTES = 1 << 15;
+  private static final String DELIMITERS = "\t;|, ";
+
+  /** Excel's way of naming the delimiter. */
+  private static final Pattern SEPARATOR_LINE = Pattern.compile("\"?sep=([^\\w\"])\"?");
+
+  private final List<Head.Line> lines = new ArrayList<>();
+  private final Stamp stamp = new Stamp();
+  private final char delimiter;
+  private final List<Row> rows;
+
+  Sample(TextFile file, Settings settings) throws IOException {
+    Optional<Character> stated = settings.get(Option.DELIMITER);
+    int skipped = settings.get(Option.SKIP_LINES).orElse(0);
+    try (Head head = new Head(file)) {
+      long bytes = 0;
+      for (Head.Line line = head.next(); line != null; line = head.next()) {
+        Matcher separator = SEPARATOR_LINE.matcher(line.text());
+        if (line.number() == 1 && separator.matches()) {
+          stated = stated.or(() -> Optional.of(separator.group(1).charAt(0)));
+        } else if (line.text().isBlank() || Row.startsComment(line.text().strip())) {
+          stamp.see(line);
+        } else if (line.number() > skipped) {
+          lines.add(line);
+          bytes += line.text().length();
+        }
+        if (lines.size() >= (bytes > MOST_BYTES ? FEWEST_LINES : MOST_LINES)) {
+          break;
+        }
+      }
+    }
+    String text = lines.stream().map(Head.Line::text).collect(joining("\n"));
+    boolean commaIsMark = settings.get(Option.DECIMAL_MARK).equals(Optional.of(','));
+    delimiter = stated.orElseGet(() -> findDelimiter(text, commaIsMark && !text.contains("\"")));
+    rows =
+        Rows.ofSample(text, delimiter).stream()
+            .map(row -> new Row(lines.get((int) row.line() - 1).number(), row.cells()))
+            .toList();
+  }
+
+  Stamp stamp() {
+    return stamp;
+  }
+
+  char delimiter() {
+    return delimiter;
+  }
+
+  /** Returns the rows, numbered by the file's lines. */
+  List<Row> rows() {
+    return rows;
+  }
+
+  /** Returns where the line after the sample starts in the file. */
+  long end() {
+    return lines.getLast().end();
+  }
+
+  /** Returns where a row starts in the file. */
+  long positionOf(Row row) {
+    return lines.stream().filter(line -> line.number() == row.line()).findFirst().orElseThrow().start();
+  }
+
+  /** Takes the least everyday character that cuts numbers out of most of the rows. */
+  private static char findDelimiter(String text, boolean notComma) {
+    Map<Character, List<Row>> cuts = new LinkedHashMap<>();
+    for (char candidate : DELIMITERS.toCharArray()) {
+      boolean occurs = text.indexOf(candidate) >= 0 || candidate == Rows.SPACES;
+      if (occurs && !(notComma && candidate == ',')) {
+        cuts.put(
+            candidate,
+            Rows.ofSample(text, candidate).stream()
+                .filter(row -> row.width() > 1 && row.cells().stream().anyMatch(Cells::isNumber))
+                .toList());
+      }
+    }
+    int most = cuts.values().stream().mapToInt(List::size).max().orElse(0);
+    for (Map.Entry<Character, List<Row>> cut : cuts.entrySet()) {
+      if (most > 0 && 2 * cut.getValue().size() >= most) {
+        // Both "1,5 2,5" and a mix of tabs and spaces leave cells that only spaces resolve.
+        List<Row> spaced = cuts.getOrDefault(Rows.SPACES, List.of());
+        boolean spacesResolve = hasText(cut.getValue()) && spaced.size() == most && !hasText(spaced);
+        return spacesResolve ? Rows.SPACES : cut.getKey();
+      }
+    }
+    return cuts.keySet().iterator().next();
+  }
+
+  private static boolean hasText(List<Row> rows) {
+    return rows.stream().anyMatch(row -> row.cells().stream().anyMatch(Cells::isText));
+  }
+}
