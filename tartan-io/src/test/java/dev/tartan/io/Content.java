@@ -1,0 +1,22 @@
+package dev.tartan.io;
+
+import org.jspecify.annotations.Nullable;
+
+/** Everything about a tensor that a file must keep, in a form that outlives its world. */
+record Content(List<Long> shape, DType dtype, @Nullable Long entries, List<Byte> bytes) {
+
+  /** Collective. A sparse tensor's fill shows in its unstored places. */
+  static Content of(Tensor tensor) {
+    byte[] whole =
+        Strided.of(tensor.toDense().replicate().local()).contiguous().segment().toArray(JAVA_BYTE);
+    return new Content(
+        Arrays.stream(tensor.shape()).boxed().toList(),
+        tensor.dtype(),
+        tensor instanceof SparseTensor sparse ? sparse.nnz() : null,
+        IntStream.range(0, whole.length).mapToObj(i -> whole[i]).toList());
+  }
+
+  Content dense() {
+    return new Content(shape, dtype, null, bytes);
+  }
+}

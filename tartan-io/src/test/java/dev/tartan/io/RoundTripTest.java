@@ -1,0 +1,83 @@
+package dev.tartan.io;
+
+class RoundTripTest {
+  private static final int[] RANKS = {1, 2, 3, 4, 7};
+
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"npy", "npz", "h5", "mtx", "mtx.gz", "tns", "tns.gz", "csv", "tsv.gz", "txt"})
+  void whatSomeRanksWroteOthersReadBitForBit(String extension) {
+    SplittableRandom random = new SplittableRandom(extension.hashCode());
+    for (int trial = 0; trial < 2 * DType.values().length; trial++) {
+      long[] shape = RandomTensors.shape(random, extension.startsWith("mtx") ? 2 : 4);
+      roundTrip(random, extension, DType.values()[trial / 2], shape, trial % 2 == 1);
+    }
+  }
+
+  /** These span several blocks, pieces and rounds, and have long runs. */
+  @ParameterizedTest
+  @CsvSource({"npy,false", "npz,true", "h5,false", "mtx,true", "mtx,false", "tns.gz,true", "csv,false"})
+  void largerTensors(String extension, boolean sparse) {
+    SplittableRandom random = new SplittableRandom(extension.hashCode());
+    roundTrip(random, extension, DType.INT32, new long[] {3, 100_000}, sparse);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"tns", "npz"})
+  void aSparseShapePast2To63AndItsFillSurvive(String extension) {
+    Path first = Reading.save(folder.resolve("a.tns"), "# tartan dtype=int8 shape=4000000000x5000000000x7 fill=-3|4000000000 1 2 9|");
+    Path second = folder.resolve("b." + extension);
+    Path third = folder.resolve("c.tns");
+    World.run(3, world -> TensorFiles.write(TensorFiles.read(world, first), second));
+    World.run(2, world -> TensorFiles.write(TensorFiles.read(world, second), third));
+    assertEquals(-1, assertDoesNotThrow(() -> Files.mismatch(first, third)));
+  }
+
+  @Test
+  void slabsFollowRowMajorOrder() {
+    World.run(
+        3,
+        world -> {
+          Tensor counting = world.arange(4 * 5 * 6).reshape(4, 5, 6).resplit(1);
+          for (long budget : new long[] {1, 4, 11, 50}) {
+            AtomicLong seen = new AtomicLong();
+            Slabs.of(
+                counting,
+                budget,
+                (first, elements) -> {
+                  assertTrue(elements.size() <= budget);
+                  assertArrayEquals(LongStream.range(first, first + elements.size()).toArray(), elements.toLongArray());
+                  seen.addAndGet(elements.size());
+                });
+            assertEquals(counting.size(), world.comm().allReduce(seen.get(), Monoid.SUM));
+          }
+        });
+  }
+
+  private void roundTrip(SplittableRandom random, String extension, DType dtype, long[] shape, boolean sparse) {
+    Path file = folder.resolve("tensor." + extension);
+    long seed = random.nextLong();
+    boolean alwaysSparse = extension.startsWith("tns");
+    Content written =
+        Reading.onRanks(
+            RANKS[random.nextInt(RANKS.length)],
+            world -> {
+              Tensor tensor = RandomTensors.tensor(world, new SplittableRandom(seed), dtype, shape, sparse);
+              TensorFiles.write(tensor, file);
+              return Content.of(alwaysSparse ? tensor.toSparse() : tensor);
+            });
+    int ranks = RANKS[random.nextInt(RANKS.length)];
+    Distribution wanted = RandomTensors.distribution(random, ranks, shape);
+    Content read =
+        Reading.onRanks(
+            ranks,
+            world -> {
+              Tensor tensor = TensorFiles.read(world.distributed(wanted), file);
+              assertEquals(wanted, tensor.distribution());
+              return Content.of(tensor);
+            });
+    boolean keepsStorage = alwaysSparse || extension.startsWith("mtx") || extension.equals("npz");
+    assertTrue(read.equals(keepsStorage ? written : written.dense()), () -> dtype + " " + wanted + " seed " + seed);
+  }
+}
