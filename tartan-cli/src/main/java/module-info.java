@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.tartan.cli {
   requires dev.tartan;
+  requires dev.tartan.io;
   requires dev.tartan.cuda;
   requires info.picocli;
   requires jdk.jshell;

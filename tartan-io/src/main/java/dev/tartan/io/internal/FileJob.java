@@ -208,7 +208,7 @@ public final class FileJob {
 
   /** Makes a dense tensor whose shards the ranks read for themselves. Collective. */
   public Tensor dense(long[] shape, DType stored, ShardReader reader) {
-    Distribution distribution = factory.distribution(shape);
+    Distribution distribution = factory.distributionFor(shape);
     DType dtype = dtypeOr(stored);
     try (Progress progress = progress(Axes.size(distribution.localShape(rank())))) {
       Part part = new Part(distribution, rank(), dtype, progress);
@@ -223,7 +223,7 @@ public final class FileJob {
 
   /** Moves a dense tensor to where the caller wants it. Collective. */
   public Tensor placed(Tensor tensor) {
-    return tensor.redistribute(factory.distribution(tensor.shape()));
+    return tensor.redistribute(factory.distributionFor(tensor.shape()));
   }
 
   /** Returns the distribution that the caller chose, if any. */
