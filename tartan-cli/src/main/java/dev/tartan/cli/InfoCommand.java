@@ -1,5 +1,18 @@
 package dev.tartan.cli;
 
+import java.util.ArrayList;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import dev.tartan.io.internal.Entry;
+import dev.tartan.io.internal.FileJob;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+import java.nio.file.Path;
+import dev.tartan.World;
+import static java.util.stream.Collectors.joining;
 
 
 @Command(name = "info", description = "Describes a tensor, or lists the entries of an HDF5 or .npz file.")

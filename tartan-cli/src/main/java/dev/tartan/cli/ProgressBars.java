@@ -1,5 +1,10 @@
 package dev.tartan.cli;
 
+import java.util.concurrent.atomic.AtomicLong;
+import java.time.Duration;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import dev.tartan.array.internal.Progress;
+import dev.tartan.World;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.invoke.MethodHandle;

@@ -1,5 +1,15 @@
 package dev.tartan.cli;
 
+import java.util.Arrays;
+import dev.tartan.array.DType;
+import dev.tartan.io.internal.Format;
+import java.util.Map;
+import java.nio.file.Path;
+import dev.tartan.io.ReadOptions;
+import dev.tartan.io.internal.Settings;
+import dev.tartan.Tensor;
+import dev.tartan.io.TensorFiles;
+import dev.tartan.World;
 import static dev.tartan.io.internal.Option.FORMAT;
 
 import picocli.CommandLine.Option;

@@ -1,5 +1,22 @@
 package dev.tartan.io;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.tartan.array.internal.Progress;
+import java.util.stream.Stream;
+import dev.tartan.testkit.Subprocess;
+import org.junit.jupiter.api.io.TempDir;
+import dev.tartan.Tensor;
+import org.junit.jupiter.api.Test;
+import dev.tartan.World;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.nio.file.attribute.PosixFilePermissions;
 
 class AtomicWriteTest {

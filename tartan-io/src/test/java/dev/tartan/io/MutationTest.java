@@ -1,5 +1,22 @@
 package dev.tartan.io;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.params.provider.CsvSource;
+import dev.tartan.array.DType;
+import java.nio.file.Files;
+import java.io.IOException;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.tartan.testkit.SharedData;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.io.TempDir;
+import dev.tartan.Tensor;
+import org.junit.jupiter.api.Test;
+import dev.tartan.World;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 /** Whatever happens to a valid file, reading it gives a tensor or one refusal on all ranks. */
 class MutationTest {
   private static final int MUTATIONS = 150;

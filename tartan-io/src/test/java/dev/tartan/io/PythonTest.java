@@ -1,5 +1,21 @@
 package dev.tartan.io;
 
+import dev.tartan.testkit.Checkout;
+import dev.tartan.array.DType;
+import dev.tartan.layout.Distribution;
+import java.util.List;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.tartan.testkit.Prerequisite;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
+import dev.tartan.testkit.Subprocess;
+import org.junit.jupiter.api.io.TempDir;
+import dev.tartan.Tensor;
+import org.junit.jupiter.api.Test;
+import dev.tartan.World;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 /**
  * Exchanges files with NumPy, SciPy and h5py. Each file {@code NAME.EXT} lies beside a plain {@code
  * NAME.npy} with the same elements.

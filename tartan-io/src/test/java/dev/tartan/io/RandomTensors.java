@@ -1,5 +1,14 @@
 package dev.tartan.io;
 
+import dev.tartan.array.DType;
+import dev.tartan.layout.Distribution;
+import java.util.stream.LongStream;
+import dev.tartan.layout.Mesh;
+import java.util.SplittableRandom;
+import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.Strides;
+import dev.tartan.Tensor;
+import dev.tartan.World;
 /** Seeded tensors whose elements are arbitrary bits. Every rank draws the same. */
 final class RandomTensors {
   private static final double[] SPECIAL = {

@@ -1,5 +1,25 @@
 package dev.tartan.io;
 
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.params.provider.CsvSource;
+import dev.tartan.array.DType;
+import dev.tartan.layout.Distribution;
+import java.nio.file.Files;
+import java.util.stream.LongStream;
+import dev.tartan.array.Monoid;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.tartan.io.internal.Slabs;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.io.TempDir;
+import dev.tartan.Tensor;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import dev.tartan.World;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 class RoundTripTest {
   private static final int[] RANKS = {1, 2, 3, 4, 7};
 

@@ -1,5 +1,27 @@
 package dev.tartan.io;
 
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import dev.tartan.array.NdArray;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import dev.tartan.testkit.SharedData;
+import dev.tartan.internal.SparseTensor;
+import java.util.stream.Stream;
+import dev.tartan.Tensor;
+import org.junit.jupiter.api.Test;
+import dev.tartan.World;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static dev.tartan.io.Reading.DEFAULTS;
 import static dev.tartan.io.Reading.assertRefused;
 import static dev.tartan.io.Reading.spelled;

@@ -1,5 +1,16 @@
 package dev.tartan.io;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import org.junit.jupiter.params.provider.CsvSource;
+import dev.tartan.array.DType;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static dev.tartan.io.Reading.DEFAULTS;
 import static dev.tartan.io.Reading.assertRefused;
 import static dev.tartan.io.Reading.spelled;

@@ -1,5 +1,14 @@
 package dev.tartan.io;
 
+import dev.tartan.array.internal.Axes;
+import org.junit.jupiter.params.provider.CsvSource;
+import dev.tartan.array.DType;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static dev.tartan.io.Reading.DEFAULTS;
 import static dev.tartan.io.Reading.assertRefused;
 import static dev.tartan.io.Reading.spelled;

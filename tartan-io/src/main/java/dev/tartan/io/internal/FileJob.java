@@ -1,5 +1,30 @@
 package dev.tartan.io.internal;
 
+import java.util.Arrays;
+import dev.tartan.array.internal.Axes;
+import dev.tartan.comm.Communicator;
+import java.util.function.Consumer;
+import dev.tartan.array.DType;
+import dev.tartan.internal.DenseTensor;
+import dev.tartan.layout.Distribution;
+import dev.tartan.internal.create.Factory;
+import java.io.IOException;
+import java.util.List;
+import dev.tartan.array.Monoid;
+import java.util.Optional;
+import dev.tartan.array.OutOfNativeMemoryException;
+import java.nio.file.Path;
+import dev.tartan.array.internal.Progress;
+import dev.tartan.internal.RankWorld;
+import dev.tartan.Scope;
+import dev.tartan.array.internal.Strided;
+import java.util.function.Supplier;
+import dev.tartan.Tensor;
+import dev.tartan.TensorFactory;
+import dev.tartan.io.TensorFileException;
+import java.io.UncheckedIOException;
+import dev.tartan.array.internal.Warnings;
+import dev.tartan.World;
 /**
  * One read or write, as one rank sees it. It turns whatever any rank finds wrong into the same
  * {@link TensorFileException} on all: a {@link BadFile} may be thrown inside {@link #agree}, or

@@ -1,5 +1,7 @@
 package dev.tartan.io.internal;
 
+import dev.tartan.io.internal.text.MatrixMarket;
+import dev.tartan.io.internal.table.Tables;
 import static java.util.stream.Collectors.joining;
 
 import dev.tartan.Tensor;

@@ -1,5 +1,7 @@
 package dev.tartan.io.internal;
 
+import java.nio.file.Files;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;

@@ -1,5 +1,9 @@
 package dev.tartan.io.internal;
 
+import dev.tartan.array.internal.Axes;
+import dev.tartan.array.internal.ByteSize;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;

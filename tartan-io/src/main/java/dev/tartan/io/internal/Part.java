@@ -1,5 +1,6 @@
 package dev.tartan.io.internal;
 
+import dev.tartan.array.internal.Progress;
 import dev.tartan.array.DType;
 import dev.tartan.layout.Distribution;
 

@@ -1,5 +1,6 @@
 package dev.tartan.io.internal;
 
+import java.util.Arrays;
 import dev.tartan.Tensor;
 import dev.tartan.array.internal.Axes;
 import dev.tartan.array.internal.MemoryScope;

@@ -1,5 +1,18 @@
 package dev.tartan.io.internal;
 
+import dev.tartan.layout.Distribution;
+import dev.tartan.array.Duplicates;
+import dev.tartan.array.internal.sparse.Indices;
+import java.util.stream.IntStream;
+import java.util.List;
+import dev.tartan.array.Monoid;
+import dev.tartan.array.internal.sparse.Scalar;
+import dev.tartan.internal.sparse.SparseAssembly;
+import dev.tartan.internal.sparse.SparseBalance;
+import dev.tartan.internal.SparseTensor;
+import dev.tartan.array.internal.Strided;
+import dev.tartan.Tensor;
+import dev.tartan.array.internal.sparse.Tuples;
 /** Sparse tensors to and from the entries that files list. */
 public final class SparseTensors {
   private SparseTensors() {}

@@ -1,10 +1,10 @@
 package dev.tartan.io.internal.binary;
 
+import dev.tartan.array.internal.Progress;
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Parallel;
 import dev.tartan.array.internal.Strided;
-import dev.tartan.io.internal.Progress;
 import dev.tartan.io.internal.Part;
 import dev.tartan.layout.IndexRuns;
 import java.io.IOException;

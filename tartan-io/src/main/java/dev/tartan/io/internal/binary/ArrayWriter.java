@@ -1,11 +1,11 @@
 package dev.tartan.io.internal.binary;
 
+import dev.tartan.array.internal.Progress;
 import dev.tartan.Tensor;
 import dev.tartan.array.internal.Axes;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.io.internal.FileJob;
 import dev.tartan.io.internal.Output;
-import dev.tartan.io.internal.Progress;
 import dev.tartan.io.internal.Slabs;
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.internal.Distributions;

@@ -1,5 +1,8 @@
 package dev.tartan.io.internal.binary;
 
+import java.util.Collections;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
 import dev.tartan.Tensor;
 import dev.tartan.io.internal.AtomicFile;
 import dev.tartan.io.internal.BadFile;

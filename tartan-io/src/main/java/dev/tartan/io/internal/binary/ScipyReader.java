@@ -1,5 +1,7 @@
 package dev.tartan.io.internal.binary;
 
+import static java.lang.foreign.ValueLayout.JAVA_BOOLEAN;
+import dev.tartan.array.internal.sparse.Scalar;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 

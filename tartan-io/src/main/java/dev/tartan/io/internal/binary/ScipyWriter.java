@@ -1,5 +1,6 @@
 package dev.tartan.io.internal.binary;
 
+import dev.tartan.io.internal.Slabs;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.tartan.Tensor;

@@ -1,5 +1,7 @@
 package dev.tartan.io.internal.hdf5;
 
+import dev.tartan.array.OutOfNativeMemoryException;
+import java.io.UncheckedIOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.tartan.Tensor;

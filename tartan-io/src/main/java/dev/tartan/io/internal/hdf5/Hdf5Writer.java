@@ -1,5 +1,6 @@
 package dev.tartan.io.internal.hdf5;
 
+import dev.tartan.io.internal.BadFile;
 import dev.tartan.Tensor;
 import dev.tartan.array.internal.Axes;
 import dev.tartan.io.internal.FileJob;

@@ -1,5 +1,15 @@
 package dev.tartan.io.internal.table;
 
+import dev.tartan.io.internal.BadFile;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.tartan.io.internal.text.Numbers;
+import dev.tartan.io.internal.Option;
+import java.util.regex.Pattern;
+import java.util.Set;
+import dev.tartan.io.internal.text.ValueType;
 /** How the cells of a table spell numbers: its decimal mark, and whether thousands are grouped. */
 enum Cells {
   /** Nothing showed the mark, so a comma is an error. */

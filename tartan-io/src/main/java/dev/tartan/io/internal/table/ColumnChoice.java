@@ -1,5 +1,12 @@
 package dev.tartan.io.internal.table;
 
+import dev.tartan.io.internal.BadFile;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.regex.Matcher;
+import dev.tartan.io.internal.Option;
+import java.util.regex.Pattern;
+import static java.util.stream.Collectors.joining;
 /** Decides which of a table's columns are read. */
 final class ColumnChoice {
   private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9}))?");

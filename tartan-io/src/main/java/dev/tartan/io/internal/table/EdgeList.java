@@ -1,5 +1,23 @@
 package dev.tartan.io.internal.table;
 
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
+import dev.tartan.array.internal.Axes;
+import dev.tartan.io.internal.BadFile;
+import dev.tartan.io.internal.text.Batch;
+import java.util.function.Consumer;
+import dev.tartan.array.DType;
+import dev.tartan.io.internal.Entries;
+import dev.tartan.io.internal.FileJob;
+import dev.tartan.io.internal.text.IndexAxis;
+import java.util.List;
+import dev.tartan.io.internal.text.Numbers;
+import dev.tartan.io.internal.Option;
+import dev.tartan.array.internal.sparse.Scalar;
+import dev.tartan.io.internal.SparseTensors;
+import dev.tartan.Tensor;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.tartan.io.internal.text.ValueType;
 /** Reads a table of sources, targets and perhaps weights as a sparse matrix. */
 final class EdgeList {
   private EdgeList() {}

@@ -1,5 +1,17 @@
 package dev.tartan.io.internal.table;
 
+import dev.tartan.io.internal.BadFile;
+import java.util.Collections;
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import dev.tartan.io.internal.FileJob;
+import dev.tartan.io.internal.Format;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import dev.tartan.io.internal.Option;
+import java.util.Optional;
+import java.util.regex.Pattern;
 /** Which rows of a sample are titles and headers, and which of its columns hold numbers. */
 final class Outline {
   private static final Pattern ONE_OR_TWO_NUMBERS = Pattern.compile("-?\\d+,\\d+");

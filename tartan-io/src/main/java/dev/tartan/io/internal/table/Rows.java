@@ -1,5 +1,9 @@
 package dev.tartan.io.internal.table;
 
+import java.util.ArrayList;
+import dev.tartan.io.internal.BadFile;
+import java.util.function.Consumer;
+import java.util.List;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;

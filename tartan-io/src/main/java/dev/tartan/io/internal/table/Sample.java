@@ -1,5 +1,19 @@
 package dev.tartan.io.internal.table;
 
+import java.util.ArrayList;
+import dev.tartan.io.internal.text.Head;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import dev.tartan.io.internal.Option;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import dev.tartan.io.internal.Settings;
+import dev.tartan.io.internal.text.Stamp;
+import dev.tartan.io.internal.text.TextFile;
+import static java.util.stream.Collectors.joining;
 /** The first lines of a table, from which its delimiter, header and columns are worked out. */
 final class Sample {
   private static final int MOST_LINES = 200;

@@ -1,5 +1,20 @@
 package dev.tartan.io.internal.table;
 
+import dev.tartan.io.internal.BadFile;
+import dev.tartan.io.internal.text.Batch;
+import dev.tartan.io.internal.text.Body;
+import java.util.function.Consumer;
+import dev.tartan.array.DType;
+import dev.tartan.io.internal.FileJob;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.tartan.io.internal.text.Numbers;
+import dev.tartan.io.internal.Option;
+import java.util.Optional;
+import dev.tartan.io.internal.text.TextFile;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.tartan.io.internal.text.ValueType;
 /** A table whose first lines have been understood, ready to have its rows parsed. */
 final class Table {
   private final Body body;

@@ -1,5 +1,22 @@
 package dev.tartan.io.internal.table;
 
+import java.util.Arrays;
+import dev.tartan.array.internal.Axes;
+import dev.tartan.io.internal.BadFile;
+import dev.tartan.io.internal.text.Batch;
+import dev.tartan.io.internal.text.Body;
+import dev.tartan.array.DType;
+import dev.tartan.io.internal.FileJob;
+import java.util.List;
+import dev.tartan.io.internal.Option;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.tartan.io.internal.text.Stamp;
+import dev.tartan.array.internal.Strided;
+import dev.tartan.Tensor;
+import dev.tartan.io.internal.text.TextFile;
+import dev.tartan.io.internal.text.TextWriter;
+import dev.tartan.io.internal.text.ValueType;
 /** CSV, TSV and columns apart by spaces. All methods are collective. */
 public final class Tables {
   private Tables() {}

@@ -1,5 +1,12 @@
 package dev.tartan.io.internal.text;
 
+import java.util.Arrays;
+import dev.tartan.array.DType;
+import dev.tartan.io.internal.FileJob;
+import java.util.List;
+import dev.tartan.array.internal.Parallel;
+import dev.tartan.array.internal.Progress;
+import dev.tartan.array.internal.Strided;
 /**
  * The lines of a text file below its header. Ranks take even ranges of its bytes.
  *

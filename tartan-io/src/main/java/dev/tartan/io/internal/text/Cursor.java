@@ -1,5 +1,6 @@
 package dev.tartan.io.internal.text;
 
+import java.util.stream.IntStream;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.lang.invoke.MethodHandles;

@@ -1,5 +1,17 @@
 package dev.tartan.io.internal.text;
 
+import java.util.Arrays;
+import dev.tartan.io.internal.BadFile;
+import dev.tartan.array.DType;
+import dev.tartan.io.internal.Entries;
+import dev.tartan.io.internal.FileJob;
+import java.util.List;
+import dev.tartan.io.internal.Option;
+import java.nio.file.Path;
+import dev.tartan.internal.SparseTensor;
+import dev.tartan.io.internal.SparseTensors;
+import java.util.stream.Stream;
+import dev.tartan.Tensor;
 /** FROSTT's format for sparse tensors: a line for each entry, with its indices and its value. */
 public final class Frostt {
   private final FrosttHeader header;

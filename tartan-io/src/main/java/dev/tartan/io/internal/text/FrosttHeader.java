@@ -1,5 +1,15 @@
 package dev.tartan.io.internal.text;
 
+import java.util.ArrayList;
+import dev.tartan.io.internal.BadFile;
+import dev.tartan.array.DType;
+import dev.tartan.io.internal.FileJob;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.tartan.io.internal.Option;
+import java.util.Optional;
+import dev.tartan.array.internal.sparse.Scalar;
 /**
  * What the top of a FROSTT file says. The format has no header, but two are in use: a line with the
  * order, and perhaps the number of entries, followed by a line with the sizes.

@@ -1,5 +1,24 @@
 package dev.tartan.io.internal.text;
 
+import java.util.Arrays;
+import dev.tartan.array.internal.Axes;
+import dev.tartan.io.internal.BadFile;
+import dev.tartan.array.DType;
+import dev.tartan.layout.Distribution;
+import dev.tartan.array.Duplicates;
+import dev.tartan.io.internal.Entries;
+import dev.tartan.io.internal.FileJob;
+import dev.tartan.array.internal.sparse.Indices;
+import java.util.List;
+import java.util.Locale;
+import java.nio.file.Path;
+import dev.tartan.array.internal.sparse.Scalar;
+import dev.tartan.internal.sparse.SparseAssembly;
+import dev.tartan.io.internal.SparseTensors;
+import dev.tartan.array.internal.Strided;
+import dev.tartan.Tensor;
+import dev.tartan.array.internal.sparse.Tuples;
+import dev.tartan.array.internal.sparse.Values;
 import dev.tartan.io.internal.text.MatrixMarketHeader.Field;
 import dev.tartan.io.internal.text.MatrixMarketHeader.Symmetry;
 

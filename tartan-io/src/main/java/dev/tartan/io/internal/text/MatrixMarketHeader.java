@@ -1,5 +1,11 @@
 package dev.tartan.io.internal.text;
 
+import dev.tartan.io.internal.BadFile;
+import dev.tartan.array.DType;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
 /**
  * The banner and the size line of a Matrix Market file. A vector counts as one column.
  *

@@ -1,5 +1,11 @@
 package dev.tartan.io.internal.text;
 
+import dev.tartan.io.internal.BadFile;
+import java.util.Collections;
+import dev.tartan.array.DType;
+import dev.tartan.io.internal.FileJob;
+import java.util.List;
+import java.util.Locale;
 import dev.tartan.io.internal.text.MatrixMarketHeader.Field;
 import dev.tartan.io.internal.text.MatrixMarketHeader.Symmetry;
 

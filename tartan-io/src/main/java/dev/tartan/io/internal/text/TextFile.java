@@ -1,5 +1,6 @@
 package dev.tartan.io.internal.text;
 
+import dev.tartan.io.internal.FileJob;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -1,5 +1,22 @@
 package dev.tartan.io.internal.text;
 
+import java.util.Arrays;
+import java.io.ByteArrayOutputStream;
+import dev.tartan.io.internal.Entries;
+import dev.tartan.io.internal.FileJob;
+import java.util.zip.GZIPOutputStream;
+import java.io.IOException;
+import dev.tartan.array.internal.sparse.Indices;
+import java.util.List;
+import dev.tartan.io.internal.Output;
+import java.io.OutputStream;
+import dev.tartan.array.internal.Parallel;
+import java.nio.file.Path;
+import dev.tartan.array.internal.Progress;
+import dev.tartan.io.internal.Slabs;
+import dev.tartan.Tensor;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.UncheckedIOException;
 /**
  * Writes a header and then lines that the ranks spell in parallel. Under gzip each piece is a member
  * of its own, which any reader takes as one stream.

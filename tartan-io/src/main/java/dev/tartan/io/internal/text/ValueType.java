@@ -1,5 +1,13 @@
 package dev.tartan.io.internal.text;
 
+import dev.tartan.io.internal.BadFile;
+import dev.tartan.array.DType;
+import dev.tartan.array.internal.IntegerLimits;
+import java.util.regex.Matcher;
+import dev.tartan.io.internal.Option;
+import java.util.regex.Pattern;
+import dev.tartan.array.internal.sparse.Scalar;
+import static java.nio.charset.StandardCharsets.UTF_8;
 /** The type that values are parsed into, as the words of a {@link Batch}. */
 public final class ValueType {
   private static final Pattern COMPLEX =
