@@ -45,10 +45,7 @@ public final class Slabs {
   }
 
   private static Tensor slice(Tensor tensor, int axis, long start, long stop) {
-    Index[] box = new Index[axis + 1];
-    Arrays.fill(box, Index.ALL);
-    box[axis] = Index.range(start, stop);
-    return Indexing.get(tensor, box);
+    return Slicing.along(tensor, axis, Slice.resolve(start, stop, 1, tensor.extent(axis)));
   }
 
   private static final class Walk<A> {
