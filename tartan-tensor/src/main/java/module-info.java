@@ -23,6 +23,8 @@ module dev.tartan {
   exports dev.tartan.internal.print to
       dev.tartan.io,
       dev.tartan.cli;
+  exports dev.tartan.internal.shape to
+      dev.tartan.io;
   exports dev.tartan.internal.sparse to
       dev.tartan.io,
       dev.tartan.cli;

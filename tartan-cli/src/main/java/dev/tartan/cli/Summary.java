@@ -1,5 +1,7 @@
 package dev.tartan.cli;
 
+import dev.tartan.Elementwise;
+import dev.tartan.Reductions;
 import dev.tartan.array.internal.Axes;
 import dev.tartan.layout.internal.Distributions;
 import java.util.LinkedHashMap;

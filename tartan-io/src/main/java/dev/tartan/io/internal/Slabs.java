@@ -1,5 +1,7 @@
 package dev.tartan.io.internal;
 
+import dev.tartan.array.internal.Slice;
+import dev.tartan.internal.shape.Slicing;
 import java.util.Arrays;
 import dev.tartan.Tensor;
 import dev.tartan.array.internal.Axes;
