@@ -1,15 +1,17 @@
 package dev.tartan.bench;
 
-import java.nio.file.Files;
-import java.io.IOException;
+import dev.tartan.World;
 import dev.tartan.array.Monoid;
+import dev.tartan.io.TensorFiles;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.SplittableRandom;
-import dev.tartan.io.TensorFiles;
-import dev.tartan.World;
-import java.io.Writer;
 
-/** Loads files that it writes on first use. A case is named FORMAT-SIZE-UNIT, and perhaps -ORDER. */
+/**
+ * Loads files that it writes on first use. A case is named FORMAT-SIZE-UNIT, and perhaps -ORDER.
+ */
 final class FilesBench implements Suite {
   private static final int ROW_LENGTH = 1 << 13;
   private static final int ROWS_A_MEBIBYTE = (1 << 20) / (ROW_LENGTH * Double.BYTES);
@@ -37,13 +39,21 @@ final class FilesBench implements Suite {
     SplittableRandom random = new SplittableRandom(1);
     Path unfinished = Suite.scratch("unfinished.mtx");
     try (Writer out = Files.newBufferedWriter(unfinished)) {
-      out.write("%%MatrixMarket matrix coordinate real general\n" + n + " " + n + " " + entries + "\n");
+      out.write(
+          "%%MatrixMarket matrix coordinate real general\n" + n + " " + n + " " + entries + "\n");
       boolean shuffled = order.equals("shuffled");
       boolean byColumns = order.equals("by-columns");
       for (int k = 0; k < entries; k++) {
         int major = 1 + (shuffled ? random.nextInt(n) : k / ENTRIES_A_ROW);
-        int minor = 1 + (shuffled ? random.nextInt(n) : k % ENTRIES_A_ROW * band + random.nextInt(band));
-        out.write((byColumns ? minor : major) + " " + (byColumns ? major : minor) + " " + random.nextDouble() + "\n");
+        int minor =
+            1 + (shuffled ? random.nextInt(n) : k % ENTRIES_A_ROW * band + random.nextInt(band));
+        out.write(
+            (byColumns ? minor : major)
+                + " "
+                + (byColumns ? major : minor)
+                + " "
+                + random.nextDouble()
+                + "\n");
       }
     }
     Files.move(unfinished, file);

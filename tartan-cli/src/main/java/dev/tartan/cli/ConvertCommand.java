@@ -1,15 +1,21 @@
 package dev.tartan.cli;
 
+import dev.tartan.io.TensorFiles;
+import dev.tartan.io.internal.FileJob;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import dev.tartan.io.internal.FileJob;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
-import dev.tartan.io.TensorFiles;
-@Command(name = "convert", description = "Rewrites a tensor in the format that OUT's extension names.")
+
+@Command(
+    name = "convert",
+    description = "Rewrites a tensor in the format that OUT's extension names.")
 final class ConvertCommand implements Callable<Integer> {
-  @Parameters(index = "0", paramLabel = "IN", description = "A file, or FILE:name for an entry of an HDF5 or .npz file.")
+  @Parameters(
+      index = "0",
+      paramLabel = "IN",
+      description = "A file, or FILE:name for an entry of an HDF5 or .npz file.")
   Path input = Path.of("");
 
   @Parameters(index = "1", paramLabel = "OUT", description = "The file to write.")

@@ -1,23 +1,27 @@
 package dev.tartan.cli;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
+import static java.util.stream.Collectors.joining;
+
+import dev.tartan.World;
 import dev.tartan.io.internal.Entry;
 import dev.tartan.io.internal.FileJob;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
-import dev.tartan.World;
-import static java.util.stream.Collectors.joining;
 
-
-@Command(name = "info", description = "Describes a tensor, or lists the entries of an HDF5 or .npz file.")
+@Command(
+    name = "info",
+    description = "Describes a tensor, or lists the entries of an HDF5 or .npz file.")
 final class InfoCommand implements Callable<Integer> {
-  @Parameters(paramLabel = "FILE", description = "A file, or FILE:name for an entry of an HDF5 or .npz file.")
+  @Parameters(
+      paramLabel = "FILE",
+      description = "A file, or FILE:name for an entry of an HDF5 or .npz file.")
   Path file = Path.of("");
 
   @Mixin Ranks ranks = new Ranks();
@@ -34,7 +38,8 @@ final class InfoCommand implements Callable<Integer> {
     List<String> sections = new ArrayList<>();
     if (!entries.isEmpty()) {
       Map<String, String> listing = new LinkedHashMap<>();
-      entries.forEach(entry -> listing.put(entry.name().replaceAll("\\p{C}", "?"), entry.description()));
+      entries.forEach(
+          entry -> listing.put(entry.name().replaceAll("\\p{C}", "?"), entry.description()));
       sections.add(aligned(listing));
     }
     if (entries.size() < 2 || Entry.only(entries).isPresent()) {
@@ -46,7 +51,9 @@ final class InfoCommand implements Callable<Integer> {
   private static String aligned(Map<String, String> lines) {
     int width = lines.keySet().stream().mapToInt(String::length).max().orElse(0);
     return lines.entrySet().stream()
-        .map(line -> line.getKey() + " ".repeat(width + 2 - line.getKey().length()) + line.getValue())
+        .map(
+            line ->
+                line.getKey() + " ".repeat(width + 2 - line.getKey().length()) + line.getValue())
         .collect(joining("\n"));
   }
 }

@@ -16,8 +16,8 @@ public final class Main {
   private static final List<Class<?>> COMMANDS =
       List.of(
           RunCommand.class,
- InfoCommand.class,
- ConvertCommand.class,
+          InfoCommand.class,
+          ConvertCommand.class,
           LayoutCommand.class,
           PlanCommand.class,
           CalibrateCommand.class,

@@ -1,13 +1,14 @@
 package dev.tartan.cli;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.time.Duration;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
-import dev.tartan.array.internal.Progress;
+
 import dev.tartan.World;
+import dev.tartan.array.internal.Progress;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.invoke.MethodHandle;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
@@ -117,7 +118,8 @@ final class ProgressBars implements Progress {
     Linker linker = Linker.nativeLinker();
     MethodHandle isatty =
         linker.downcallHandle(
-            linker.defaultLookup().findOrThrow("isatty"), FunctionDescriptor.of(JAVA_INT, JAVA_INT));
+            linker.defaultLookup().findOrThrow("isatty"),
+            FunctionDescriptor.of(JAVA_INT, JAVA_INT));
     try {
       return (int) isatty.invokeExact(STANDARD_ERROR) == 1;
     } catch (Throwable e) {

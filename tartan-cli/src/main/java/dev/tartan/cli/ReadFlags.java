@@ -1,17 +1,17 @@
 package dev.tartan.cli;
 
-import java.util.Arrays;
-import dev.tartan.array.DType;
-import dev.tartan.io.internal.Format;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.tartan.io.ReadOptions;
-import dev.tartan.io.internal.Settings;
-import dev.tartan.Tensor;
-import dev.tartan.io.TensorFiles;
-import dev.tartan.World;
 import static dev.tartan.io.internal.Option.FORMAT;
 
+import dev.tartan.Tensor;
+import dev.tartan.World;
+import dev.tartan.array.DType;
+import dev.tartan.io.ReadOptions;
+import dev.tartan.io.TensorFiles;
+import dev.tartan.io.internal.Format;
+import dev.tartan.io.internal.Settings;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
 import picocli.CommandLine.Option;
 
 /** The options of every command that reads files. They apply to all of its inputs. */
@@ -29,69 +29,107 @@ final class ReadFlags {
     return settings;
   }
 
-  @Option(names = "--format", paramLabel = "EXT", description = "Reads inputs as if they had this extension.")
+  @Option(
+      names = "--format",
+      paramLabel = "EXT",
+      description = "Reads inputs as if they had this extension.")
   void format(String extension) {
     options = options.format(extension);
     settings = Settings.NONE.with(FORMAT, Format.named(extension));
   }
 
-  @Option(names = "--dtype", paramLabel = "TYPE", description = "Reads into this type, such as float32 or int64.")
+  @Option(
+      names = "--dtype",
+      paramLabel = "TYPE",
+      description = "Reads into this type, such as float32 or int64.")
   void dtype(DType dtype) {
     options = options.dtype(dtype);
   }
 
-  @Option(names = "--shape", paramLabel = "N,N", description = "The shape of a FROSTT file, an edge list or a table.")
+  @Option(
+      names = "--shape",
+      paramLabel = "N,N",
+      description = "The shape of a FROSTT file, an edge list or a table.")
   void shape(String sizes) {
     options = options.shape(numbers("--shape", sizes));
   }
 
-  @Option(names = "--index-base", paramLabel = "B[,B]", description = "Where indices start, 0 or 1: for all axes, or for each.")
+  @Option(
+      names = "--index-base",
+      paramLabel = "B[,B]",
+      description = "Where indices start, 0 or 1: for all axes, or for each.")
   void indexBase(String bases) {
-    options = options.indexBase(Arrays.stream(numbers("--index-base", bases)).mapToInt(base -> Math.clamp(base, 0, Integer.MAX_VALUE)).toArray());
+    options =
+        options.indexBase(
+            Arrays.stream(numbers("--index-base", bases))
+                .mapToInt(base -> Math.clamp(base, 0, Integer.MAX_VALUE))
+                .toArray());
   }
 
-  @Option(names = "--values", negatable = true, description = "Whether a FROSTT file or an edge list has a column of values.")
+  @Option(
+      names = "--values",
+      negatable = true,
+      description = "Whether a FROSTT file or an edge list has a column of values.")
   void values(boolean present) {
     options = options.values(present);
   }
 
-  @Option(names = "--edge-list", description = "Reads a table of source, target and perhaps weight as a sparse matrix.")
+  @Option(
+      names = "--edge-list",
+      description = "Reads a table of source, target and perhaps weight as a sparse matrix.")
   void edgeList(boolean wanted) {
     options = wanted ? options.edgeList() : options;
   }
 
-  @Option(names = "--delimiter", paramLabel = "C", description = "What separates a table's cells: a character, tab or space.")
+  @Option(
+      names = "--delimiter",
+      paramLabel = "C",
+      description = "What separates a table's cells: a character, tab or space.")
   void delimiter(String name) {
     String text = Map.of("tab", "\t", "\\t", "\t", "space", " ").getOrDefault(name, name);
     if (text.length() != 1) {
-      throw new IllegalArgumentException("--delimiter takes one character, tab or space, not '" + name + "'");
+      throw new IllegalArgumentException(
+          "--delimiter takes one character, tab or space, not '" + name + "'");
     }
     options = options.delimiter(text.charAt(0));
   }
 
-  @Option(names = "--decimal-mark", paramLabel = "C", description = "A table's decimal mark, '.' or ','.")
+  @Option(
+      names = "--decimal-mark",
+      paramLabel = "C",
+      description = "A table's decimal mark, '.' or ','.")
   void decimalMark(char mark) {
     options = options.decimalMark(mark);
   }
 
-  @Option(names = "--header", negatable = true, description = "Whether a table's first row names its columns.")
+  @Option(
+      names = "--header",
+      negatable = true,
+      description = "Whether a table's first row names its columns.")
   void header(boolean present) {
     options = options.header(present);
   }
 
-  @Option(names = "--skip-lines", paramLabel = "N", description = "Passes over the first lines of a table.")
+  @Option(
+      names = "--skip-lines",
+      paramLabel = "N",
+      description = "Passes over the first lines of a table.")
   void skipLines(int count) {
     options = options.skipLines(count);
   }
 
-  @Option(names = "--columns", paramLabel = "C,C", description = "A table's columns to read: names, positions from 0, or ranges such as 2-5.")
+  @Option(
+      names = "--columns",
+      paramLabel = "C,C",
+      description = "A table's columns to read: names, positions from 0, or ranges such as 2-5.")
   void columns(String columns) {
     options = options.columns(columns.split(",", -1));
   }
 
   private static long[] numbers(String flag, String list) {
     if (!list.matches("\\d{1,18}([,x]\\d{1,18})*+")) {
-      throw new IllegalArgumentException(flag + " takes whole numbers apart by commas, not '" + list + "'");
+      throw new IllegalArgumentException(
+          flag + " takes whole numbers apart by commas, not '" + list + "'");
     }
     return Arrays.stream(list.split("[,x]", -1)).mapToLong(Long::parseLong).toArray();
   }

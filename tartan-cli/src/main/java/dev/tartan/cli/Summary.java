@@ -2,15 +2,16 @@ package dev.tartan.cli;
 
 import dev.tartan.Elementwise;
 import dev.tartan.Reductions;
+import dev.tartan.Tensor;
 import dev.tartan.array.internal.Axes;
+import dev.tartan.internal.SparseTensor;
+import dev.tartan.internal.print.Printer;
+import dev.tartan.io.internal.SparseTensors;
 import dev.tartan.layout.internal.Distributions;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import dev.tartan.internal.print.Printer;
-import dev.tartan.internal.SparseTensor;
-import dev.tartan.io.internal.SparseTensors;
-import dev.tartan.Tensor;
+
 /** The facts and figures that {@code tartan info} shows. */
 final class Summary {
   private Summary() {}

@@ -2,6 +2,7 @@ package dev.tartan.io;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+
 /**
  * A file could not be read or written. Every rank throws this together, with the same message,
  * which names the file, the line where there is one, and the cause. The world stays usable.

@@ -30,7 +30,8 @@ public final class TensorFiles {
    * Reads a tensor into memory. Collective.
    *
    * @param into a world, which picks the distribution, or a factory such as {@code world.split(1)}
-   * @throws TensorFileException if the file is missing, damaged, ambiguous, not numeric or too large
+   * @throws TensorFileException if the file is missing, damaged, ambiguous, not numeric or too
+   *     large
    */
   public static Tensor read(TensorFactory into, Path path) {
     return read(into, path, ReadOptions.defaults());

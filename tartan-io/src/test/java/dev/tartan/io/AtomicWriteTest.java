@@ -1,26 +1,28 @@
 package dev.tartan.io;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Objects;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.tartan.array.internal.Progress;
-import java.util.stream.Stream;
-import dev.tartan.testkit.Subprocess;
-import org.junit.jupiter.api.io.TempDir;
-import dev.tartan.Tensor;
-import org.junit.jupiter.api.Test;
-import dev.tartan.World;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.tartan.Tensor;
+import dev.tartan.World;
+import dev.tartan.array.internal.Progress;
+import dev.tartan.testkit.Subprocess;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class AtomicWriteTest {
-  private static final List<String> EXTENSIONS = List.of("npy", "npz", "h5", "mtx", "tns", "csv.gz");
+  private static final List<String> EXTENSIONS =
+      List.of("npy", "npz", "h5", "mtx", "tns", "csv.gz");
   private static final String OLD = "the old content";
   private static final int KILLED = 128 + 9;
 
@@ -34,7 +36,8 @@ class AtomicWriteTest {
           () -> {
             throw new IllegalStateException("rank 1 fails");
           };
-      Exception thrown = assertThrows(RuntimeException.class, () -> writeInterruptedBy(failure, file));
+      Exception thrown =
+          assertThrows(RuntimeException.class, () -> writeInterruptedBy(failure, file));
       assertEquals("rank 1 fails", Objects.requireNonNull(thrown.getCause()).getMessage());
       requireOnlyTheOld(file);
     }
@@ -55,15 +58,19 @@ class AtomicWriteTest {
     // on the size of files fails the same writes.
     String mount = "mount -t tmpfs -o size=256k none \"$0\"";
     boolean mounts =
-        Subprocess.of("sh", "-c", "unshare -rm sh -c '" + mount + "' \"$0\"", folder).run().status() == 0;
+        Subprocess.of("sh", "-c", "unshare -rm sh -c '" + mount + "' \"$0\"", folder).run().status()
+            == 0;
     List<String> cramped =
         mounts
             ? List.of("unshare", "-rm", "sh", "-c", mount + " && exec \"$@\"", folder.toString())
             : List.of("sh", "-c", "ulimit -f 256 && exec \"$@\"", "sh");
-    String out = Subprocess.java(List.of(), Cramped.class, folder).under(cramped).run().succeeded().out();
+    String out =
+        Subprocess.java(List.of(), Cramped.class, folder).under(cramped).run().succeeded().out();
     assertEquals(
         EXTENSIONS.size(),
-        out.lines().filter(line -> line.matches("(?i)cannot write .*(no space left|too large).*")).count(),
+        out.lines()
+            .filter(line -> line.matches("(?i)cannot write .*(no space left|too large).*"))
+            .count(),
         out);
   }
 
@@ -79,7 +86,13 @@ class AtomicWriteTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"absent/a.npy,there is no directory", "a.xyz,known extensions", "a.mtx,holds matrices", "a.npy,no space left", "a.csv.gz,no space left"})
+  @CsvSource({
+    "absent/a.npy,there is no directory",
+    "a.xyz,known extensions",
+    "a.mtx,holds matrices",
+    "a.npy,no space left",
+    "a.csv.gz,no space left"
+  })
   void aRefusalLeavesNothing(String name, String fragment) throws IOException {
     Path huge = Reading.save(folder.resolve("huge.tns"), "4000000000 5000000000 7 1.5");
     String message =
@@ -87,7 +100,10 @@ class AtomicWriteTest {
             3,
             world -> {
               Tensor tensor = TensorFiles.read(world, huge);
-              return assertThrows(TensorFileException.class, () -> TensorFiles.write(tensor, folder.resolve(name))).toString();
+              return assertThrows(
+                      TensorFileException.class,
+                      () -> TensorFiles.write(tensor, folder.resolve(name)))
+                  .toString();
             });
     assertTrue(message.contains(fragment), message);
     assertEquals(List.of(huge), list(folder));
@@ -131,12 +147,14 @@ class AtomicWriteTest {
     static void main(String[] args) throws IOException {
       for (String extension : EXTENSIONS) {
         Path file = Files.writeString(Path.of(args[0], "out." + extension), OLD);
-        System.out.println(
+        IO.println(
             Reading.onRanks(
                 3,
                 world -> {
                   Tensor tensor = world.random(1).uniform(300, 300);
-                  return String.valueOf(assertThrows(TensorFileException.class, () -> TensorFiles.write(tensor, file)).getMessage());
+                  return String.valueOf(
+                      assertThrows(TensorFileException.class, () -> TensorFiles.write(tensor, file))
+                          .getMessage());
                 }));
         requireOnlyTheOld(file);
       }

@@ -1,42 +1,47 @@
 package dev.tartan.io;
 
-import dev.tartan.io.internal.binary.ArrayReader;
-import java.nio.ByteBuffer;
-import dev.tartan.io.internal.binary.ByteSource;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.tartan.array.DType;
-import dev.tartan.layout.Distribution;
-import dev.tartan.io.internal.binary.ElementType;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.io.IOException;
+import static dev.tartan.io.Reading.DEFAULTS;
+import static dev.tartan.io.Reading.assertRefused;
+import static dev.tartan.io.Reading.spelled;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.List;
-import dev.tartan.layout.Mesh;
-import dev.tartan.array.NativeMemory;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.tartan.io.internal.Part;
-import java.nio.file.Path;
-import dev.tartan.array.internal.Progress;
-import java.nio.file.StandardOpenOption;
-import dev.tartan.io.internal.binary.StoredArray;
-import dev.tartan.array.internal.Strided;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.tartan.World;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static dev.tartan.io.Reading.DEFAULTS;
-import static dev.tartan.io.Reading.assertRefused;
-import static dev.tartan.io.Reading.spelled;
+
+import dev.tartan.World;
+import dev.tartan.array.DType;
+import dev.tartan.array.NativeMemory;
+import dev.tartan.array.internal.Progress;
+import dev.tartan.array.internal.Strided;
+import dev.tartan.io.internal.Part;
+import dev.tartan.io.internal.binary.ArrayReader;
+import dev.tartan.io.internal.binary.ByteSource;
+import dev.tartan.io.internal.binary.ElementType;
+import dev.tartan.io.internal.binary.StoredArray;
+import dev.tartan.layout.Distribution;
+import dev.tartan.layout.Mesh;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class BinaryFilesTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
+  @CsvSource(
+      delimiterString = "=>",
+      quoteCharacter = '`',
+      textBlock =
+          """
       {'descr': '>u2', 'fortran_order': True, 'shape': (2L, 2L)} => (2, 2) int32 65281 1029 515 1543
       {"shape": (2,), "descr": "<u4", "fortran_order": False} => (2,) int64 50463231 117835012
       {'descr': '|b1', 'fortran_order': False, 'shape': (3,), } => (3,) bool 1 1 1
@@ -57,11 +62,16 @@ class BinaryFilesTest {
   void aRankReadsOnlyItsPartOfAFilePast2GiB() throws IOException {
     long length = 5L << 30;
     Path file = withHole(length);
-    StoredArray array = new StoredArray(ElementType.of(DType.UINT8), new long[] {length}, false, Files.size(file) - length);
+    StoredArray array =
+        new StoredArray(
+            ElementType.of(DType.UINT8), new long[] {length}, false, Files.size(file) - length);
     Distribution tail =
-        Distribution.replicated(Mesh.of("x", 2), length).withBlocks(0, new long[] {0, length - 2, length}, "x");
+        Distribution.replicated(Mesh.of("x", 2), length)
+            .withBlocks(0, new long[] {0, length - 2, length}, "x");
     try (FileChannel channel = FileChannel.open(file)) {
-      Strided shard = ArrayReader.shard(ByteSource.of(channel), array, new Part(tail, 1, DType.INT64, Progress.NONE));
+      Strided shard =
+          ArrayReader.shard(
+              ByteSource.of(channel), array, new Part(tail, 1, DType.INT64, Progress.NONE));
       assertArrayEquals(new long[] {0, 42}, shard.toLongArray());
     }
   }
@@ -73,8 +83,11 @@ class BinaryFilesTest {
         2,
         world -> {
           ReadOptions wide = DEFAULTS.dtype(DType.FLOAT64);
-          Exception refusal = assertThrows(TensorFileException.class, () -> TensorFiles.read(world, file, wide));
-          assertTrue(String.valueOf(refusal.getMessage()).contains("cannot allocate"), refusal.getMessage());
+          Exception refusal =
+              assertThrows(TensorFileException.class, () -> TensorFiles.read(world, file, wide));
+          assertTrue(
+              String.valueOf(refusal.getMessage()).contains("cannot allocate"),
+              refusal.getMessage());
         });
   }
 
@@ -99,10 +112,13 @@ class BinaryFilesTest {
           TensorFiles.write(world.arange(4), folder.resolve("a.npz:y"));
           TensorFiles.write(world.arange(1), folder.resolve("a.h5:run/x"));
           TensorFiles.write(world.arange(2), folder.resolve("a.h5:/run/x"));
-          assertThrows(TensorFileException.class, () -> TensorFiles.write(world.arange(3), folder.resolve("a.h5:y")));
+          assertThrows(
+              TensorFileException.class,
+              () -> TensorFiles.write(world.arange(3), folder.resolve("a.h5:y")));
         });
     assertEquals("(2,) int64 0 1", spelled(folder.resolve("a.npz:x"), DEFAULTS));
-    assertEquals("(4,) float32 0 1 2 3", spelled(folder.resolve("a.npz:y"), DEFAULTS.dtype(DType.FLOAT32)));
+    assertEquals(
+        "(4,) float32 0 1 2 3", spelled(folder.resolve("a.npz:y"), DEFAULTS.dtype(DType.FLOAT32)));
     assertEquals("(2,) int64 0 1", spelled(folder.resolve("a.h5"), DEFAULTS));
     assertRefused(folder.resolve("a.h5:y"), DEFAULTS, "no array 'y'", "run/x");
   }

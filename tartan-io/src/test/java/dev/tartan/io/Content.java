@@ -1,13 +1,14 @@
 package dev.tartan.io;
 
-import java.util.Arrays;
-import dev.tartan.array.DType;
-import java.util.stream.IntStream;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import java.util.List;
-import dev.tartan.internal.SparseTensor;
-import dev.tartan.array.internal.Strided;
+
 import dev.tartan.Tensor;
+import dev.tartan.array.DType;
+import dev.tartan.array.internal.Strided;
+import dev.tartan.internal.SparseTensor;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Everything about a tensor that a file must keep, in a form that outlives its world. */

@@ -1,14 +1,15 @@
 package dev.tartan.io;
 
-import dev.tartan.array.DType;
-import dev.tartan.layout.Distribution;
-import java.util.stream.LongStream;
-import dev.tartan.layout.Mesh;
-import java.util.SplittableRandom;
-import dev.tartan.array.internal.Strided;
-import dev.tartan.array.internal.Strides;
 import dev.tartan.Tensor;
 import dev.tartan.World;
+import dev.tartan.array.DType;
+import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.Strides;
+import dev.tartan.layout.Distribution;
+import dev.tartan.layout.Mesh;
+import java.util.SplittableRandom;
+import java.util.stream.LongStream;
+
 /** Seeded tensors whose elements are arbitrary bits. Every rank draws the same. */
 final class RandomTensors {
   private static final double[] SPECIAL = {
@@ -23,7 +24,8 @@ final class RandomTensors {
         .toArray();
   }
 
-  static Tensor tensor(World world, SplittableRandom random, DType dtype, long[] shape, boolean sparse) {
+  static Tensor tensor(
+      World world, SplittableRandom random, DType dtype, long[] shape, boolean sparse) {
     Strided whole = Strided.zeros(dtype, shape);
     DType part = dtype.realType();
     Strided parts = whole.view(part, Strides.rowMajor(whole.byteSize() / part.byteSize()));
@@ -33,7 +35,8 @@ final class RandomTensors {
       }
     }
     Tensor dense = world.of(whole);
-    double fill = part.isFloating() ? SPECIAL[random.nextInt(SPECIAL.length - 2)] : random.nextInt(2);
+    double fill =
+        part.isFloating() ? SPECIAL[random.nextInt(SPECIAL.length - 2)] : random.nextInt(2);
     Tensor tensor = sparse ? dense.toSparse().withFill(fill) : dense;
     return tensor.redistribute(distribution(random.split(), world.size(), shape));
   }
@@ -60,7 +63,9 @@ final class RandomTensors {
       return;
     }
     double any =
-        parts.dtype() == DType.FLOAT32 ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits);
+        parts.dtype() == DType.FLOAT32
+            ? Float.intBitsToFloat((int) bits)
+            : Double.longBitsToDouble(bits);
     // Text keeps no payload of a NaN.
     boolean special = Double.isNaN(any) || random.nextInt(8) == 0;
     parts.setDouble(special ? SPECIAL[random.nextInt(SPECIAL.length)] : any, i);

@@ -1,20 +1,22 @@
 package dev.tartan.io;
 
-import java.util.ArrayList;
-import dev.tartan.array.internal.Axes;
-import java.util.Collections;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import dev.tartan.array.internal.Strided;
-import dev.tartan.Tensor;
-import java.io.UncheckedIOException;
-import dev.tartan.io.internal.text.ValueText;
-import dev.tartan.World;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.tartan.Tensor;
+import dev.tartan.World;
+import dev.tartan.array.internal.Axes;
+import dev.tartan.array.internal.Strided;
+import dev.tartan.io.internal.text.ValueText;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
+
 /** Reads files on embedded ranks, and checks that all of them come to the same end. */
 final class Reading {
   static final ReadOptions DEFAULTS = ReadOptions.defaults();

@@ -1,32 +1,35 @@
 package dev.tartan.io;
 
-import java.util.concurrent.atomic.AtomicLong;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.tartan.array.DType;
-import dev.tartan.layout.Distribution;
-import java.nio.file.Files;
-import java.util.stream.LongStream;
-import dev.tartan.array.Monoid;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.tartan.io.internal.Slabs;
-import java.util.SplittableRandom;
-import org.junit.jupiter.api.io.TempDir;
-import dev.tartan.Tensor;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.tartan.World;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.tartan.Tensor;
+import dev.tartan.World;
+import dev.tartan.array.DType;
+import dev.tartan.array.Monoid;
+import dev.tartan.io.internal.Slabs;
+import dev.tartan.layout.Distribution;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class RoundTripTest {
   private static final int[] RANKS = {1, 2, 3, 4, 7};
 
   @TempDir Path folder;
 
   @ParameterizedTest
-  @ValueSource(strings = {"npy", "npz", "h5", "mtx", "mtx.gz", "tns", "tns.gz", "csv", "tsv.gz", "txt"})
+  @ValueSource(
+      strings = {"npy", "npz", "h5", "mtx", "mtx.gz", "tns", "tns.gz", "csv", "tsv.gz", "txt"})
   void whatSomeRanksWroteOthersReadBitForBit(String extension) {
     SplittableRandom random = new SplittableRandom(extension.hashCode());
     for (int trial = 0; trial < 2 * DType.values().length; trial++) {
@@ -37,7 +40,15 @@ class RoundTripTest {
 
   /** These span several blocks, pieces and rounds, and have long runs. */
   @ParameterizedTest
-  @CsvSource({"npy,false", "npz,true", "h5,false", "mtx,true", "mtx,false", "tns.gz,true", "csv,false"})
+  @CsvSource({
+    "npy,false",
+    "npz,true",
+    "h5,false",
+    "mtx,true",
+    "mtx,false",
+    "tns.gz,true",
+    "csv,false"
+  })
   void largerTensors(String extension, boolean sparse) {
     SplittableRandom random = new SplittableRandom(extension.hashCode());
     roundTrip(random, extension, DType.INT32, new long[] {3, 100_000}, sparse);
@@ -46,7 +57,10 @@ class RoundTripTest {
   @ParameterizedTest
   @ValueSource(strings = {"tns", "npz"})
   void aSparseShapePast2To63AndItsFillSurvive(String extension) {
-    Path first = Reading.save(folder.resolve("a.tns"), "# tartan dtype=int8 shape=4000000000x5000000000x7 fill=-3|4000000000 1 2 9|");
+    Path first =
+        Reading.save(
+            folder.resolve("a.tns"),
+            "# tartan dtype=int8 shape=4000000000x5000000000x7 fill=-3|4000000000 1 2 9|");
     Path second = folder.resolve("b." + extension);
     Path third = folder.resolve("c.tns");
     World.run(3, world -> TensorFiles.write(TensorFiles.read(world, first), second));
@@ -67,7 +81,9 @@ class RoundTripTest {
                 budget,
                 (first, elements) -> {
                   assertTrue(elements.size() <= budget);
-                  assertArrayEquals(LongStream.range(first, first + elements.size()).toArray(), elements.toLongArray());
+                  assertArrayEquals(
+                      LongStream.range(first, first + elements.size()).toArray(),
+                      elements.toLongArray());
                   seen.addAndGet(elements.size());
                 });
             assertEquals(counting.size(), world.comm().allReduce(seen.get(), Monoid.SUM));
@@ -75,7 +91,8 @@ class RoundTripTest {
         });
   }
 
-  private void roundTrip(SplittableRandom random, String extension, DType dtype, long[] shape, boolean sparse) {
+  private void roundTrip(
+      SplittableRandom random, String extension, DType dtype, long[] shape, boolean sparse) {
     Path file = folder.resolve("tensor." + extension);
     long seed = random.nextLong();
     boolean alwaysSparse = extension.startsWith("tns");
@@ -83,7 +100,8 @@ class RoundTripTest {
         Reading.onRanks(
             RANKS[random.nextInt(RANKS.length)],
             world -> {
-              Tensor tensor = RandomTensors.tensor(world, new SplittableRandom(seed), dtype, shape, sparse);
+              Tensor tensor =
+                  RandomTensors.tensor(world, new SplittableRandom(seed), dtype, shape, sparse);
               TensorFiles.write(tensor, file);
               return Content.of(alwaysSparse ? tensor.toSparse() : tensor);
             });
@@ -98,6 +116,8 @@ class RoundTripTest {
               return Content.of(tensor);
             });
     boolean keepsStorage = alwaysSparse || extension.startsWith("mtx") || extension.equals("npz");
-    assertTrue(read.equals(keepsStorage ? written : written.dense()), () -> dtype + " " + wanted + " seed " + seed);
+    assertTrue(
+        read.equals(keepsStorage ? written : written.dense()),
+        () -> dtype + " " + wanted + " seed " + seed);
   }
 }

@@ -1,26 +1,30 @@
 package dev.tartan.io;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.tartan.array.DType;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import static dev.tartan.io.Reading.DEFAULTS;
 import static dev.tartan.io.Reading.assertRefused;
 import static dev.tartan.io.Reading.spelled;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.tartan.array.DType;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Matrix Market and FROSTT, with {@code |} for a line break. */
 class SparseTextTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @CsvSource(delimiterString = "=>", textBlock = """
+  @CsvSource(
+      delimiterString = "=>",
+      textBlock =
+          """
       matrix coordinate real general|2 2 3|1 2 1.5|1 2 1D1|2 1 0| => (2, 2) float64 sparse 0 11.5 0 0
       MATRIX Coordinate Pattern Symmetric||% c|2 2 2||2 1|% c|2 2 % c => (2, 2) float64 sparse 0 1 1 1
       matrix coordinate integer skew-symmetric|2 2 1|2 1 +9007199254740993 => (2, 2) int64 sparse 0 -9007199254740993 9007199254740993 0
@@ -42,8 +46,12 @@ class SparseTextTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
-      matrix coordinate real => line 1: the banner needs four words
+  @CsvSource(
+      delimiterString = "=>",
+      quoteCharacter = '`',
+      textBlock =
+          """
+      matrix coordinate real|1 1 0 => line 1: the banner needs four words
       matrix coordinate quaternion general|1 1 0 => line 1: the banner has 'quaternion'
       matrix coordinate real general => cut off
       matrix coordinate real general|2 2 => line 2: expected 'rows columns entries'
@@ -55,12 +63,13 @@ class SparseTextTest {
       matrix coordinate real general|2 2 2|1 1 1||3 1 1 => line 5: the row index is 3
       matrix coordinate real general|2 2 2|1 1 1,5|1 1 x => line 3: '1,5' is not a number
       matrix coordinate real general|2 2 2|1 1|2 2 2 => line 3: the line ends where a value
-      matrix coordinate real general|2 2 1|1 1 0x1p3 => line 3: '0x1p3' is not a number
+      matrix coordinate real general|2 2 1|1 1 2f => line 3: '2f' is not a number
       matrix coordinate pattern general|2 2 1|1 1 4 => line 3: the line has more numbers
       matrix coordinate integer general|2 2 1|1 1 1.5 => line 3: '1.5' is not a whole number
       """)
   void badMatrixMarket(String text, String fragment) {
-    assertRefused(Reading.save(folder.resolve("a.mtx"), "%%MatrixMarket " + text), DEFAULTS, fragment);
+    assertRefused(
+        Reading.save(folder.resolve("a.mtx"), "%%MatrixMarket " + text), DEFAULTS, fragment);
   }
 
   @ParameterizedTest
@@ -74,7 +83,10 @@ class SparseTextTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiterString = "=>", textBlock = """
+  @CsvSource(
+      delimiterString = "=>",
+      textBlock =
+          """
       |# c|1 1 2 1.5|% c||1 2 1 2 # c => (1, 2, 2) float64 sparse 0 1.5 2 0
       2|2 2|1 2 5 => (2, 2) float64 sparse 0 5 0 0
       2 1|2 2|1 2 5 => (2, 2) float64 sparse 0 5 0 0
@@ -95,11 +107,14 @@ class SparseTextTest {
     ReadOptions fromZero = DEFAULTS.indexBase(0, 1, 1);
     assertRefused(file, fromZero, "2 axes");
     assertRefused(file, DEFAULTS.indexBase(0), "--no-values");
-    assertEquals("(1, 2) int8 sparse 0 3", spelled(file, DEFAULTS.indexBase(0).values(true).dtype(DType.INT8)));
+    assertEquals(
+        "(1, 2) int8 sparse 0 3",
+        spelled(file, DEFAULTS.indexBase(0).values(true).dtype(DType.INT8)));
     assertEquals("(1, 1, 2) float64 sparse 1 1", spelled(file, fromZero.values(false)));
     assertEquals("(1, 1, 3) float64 sparse 1 1 0", spelled(file, fromZero.shape(1, 1, 3)));
     assertRefused(file, fromZero.shape(1, 1, 1), "line 2", "the size there is 1");
-    assertRefused(Reading.save(file, "1 300"), DEFAULTS.dtype(DType.UINT8), "300 does not fit uint8");
+    assertRefused(
+        Reading.save(file, "1 300"), DEFAULTS.dtype(DType.UINT8), "300 does not fit uint8");
     assertRefused(Reading.save(file, "2 3|2 2|1 1 1"), DEFAULTS, "line 1: this line promises 3");
     assertRefused(Reading.save(file, "# nothing|"), DEFAULTS, "--shape");
   }

@@ -1,17 +1,18 @@
 package dev.tartan.io;
 
-import dev.tartan.array.internal.Axes;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.tartan.array.DType;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import static dev.tartan.io.Reading.DEFAULTS;
 import static dev.tartan.io.Reading.assertRefused;
 import static dev.tartan.io.Reading.spelled;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.tartan.array.DType;
+import dev.tartan.array.internal.Axes;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tables as people and spreadsheets save them, with {@code |} for a line break. */
 class TableTest {
@@ -43,7 +44,11 @@ class TableTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
+  @CsvSource(
+      delimiterString = "=>",
+      quoteCharacter = '`',
+      textBlock =
+          """
       a,b,c|1,,3|#N/A,NA,TRUE => (2, 3) float64 1 nan 3 nan nan 1
       a,b,c|1,2,|3,4, => (2, 3) float64 1 2 nan 3 4 nan
       sepal length|1|2 => (2, 1) float64 1 2
@@ -56,7 +61,11 @@ class TableTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
+  @CsvSource(
+      delimiterString = "=>",
+      quoteCharacter = '`',
+      textBlock =
+          """
       | => it has no rows
       a,b|c,d => there are no numbers
       1,2|3|4,5 => line 2: the row '3' has 1 cells where others have 2
@@ -84,10 +93,16 @@ class TableTest {
     assertEquals("(1, 2) float64 1 1234", spelled(csv("1;1,234"), DEFAULTS.decimalMark('.')));
     assertEquals("(2, 1) float64 1.5 2.25", spelled(csv("w|1,5|2,25"), DEFAULTS.decimalMark(',')));
     assertEquals("(2, 2) float64 1 5 2 25", spelled(csv("w|1,5|2,25"), DEFAULTS.delimiter(',')));
-    assertEquals("(1, 2) int16 5 7", spelled(csv("x|2019,2020|5,7"), DEFAULTS.skipLines(1).header(true).dtype(DType.INT16)));
-    assertEquals("(4,) float64 2019 2020 5 7", spelled(csv("2019,2020|5,7"), DEFAULTS.header(false).shape(4)));
+    assertEquals(
+        "(1, 2) int16 5 7",
+        spelled(csv("x|2019,2020|5,7"), DEFAULTS.skipLines(1).header(true).dtype(DType.INT16)));
+    assertEquals(
+        "(4,) float64 2019 2020 5 7",
+        spelled(csv("2019,2020|5,7"), DEFAULTS.header(false).shape(4)));
     assertEquals("(0, 2) float64", spelled(csv("a,b|"), DEFAULTS.header(true)));
-    assertEquals("(1, 2) complex64 1+2j 0-3j", spelled(csv("(1+2j),-3e0i"), DEFAULTS.dtype(DType.COMPLEX64)));
+    assertEquals(
+        "(1, 2) complex64 1+2j 0-3j",
+        spelled(csv("(1+2j),-3e0i"), DEFAULTS.dtype(DType.COMPLEX64)));
     assertRefused(csv("a,b|1,"), DEFAULTS.dtype(DType.INT32), "line 2", "no NaN");
     assertRefused(csv("a,b|1,2"), DEFAULTS.columns("c"), "no column 'c'", "'a', 'b'");
     assertRefused(csv("1,2"), DEFAULTS.shape(3), "--shape");
@@ -99,7 +114,10 @@ class TableTest {
     Path file = csv("x,note,y|" + rows);
     assertEquals(
         "(30300, 2) 210900.0",
-        Reading.outcome(file, DEFAULTS.columns("y", "0"), table -> Axes.format(table.shape()) + " " + table.sum().toDouble()));
+        Reading.outcome(
+            file,
+            DEFAULTS.columns("y", "0"),
+            table -> Axes.format(table.shape()) + " " + table.sum().toDouble()));
   }
 
   @Test
@@ -108,7 +126,9 @@ class TableTest {
     assertEquals("(2, 2) float64 sparse 0 2 0 0", spelled(csv("# SNAP|0\t1|0\t1"), edges));
     assertEquals("(2, 2) float64 sparse 0 0 0.5 0", spelled(csv("from;to;w|1;0;0,5"), edges));
     assertRefused(csv("1,2|2,1"), edges, "--index-base");
-    assertEquals("(1, 3) float64 sparse 0 1 0", spelled(csv("1,2,9"), edges.indexBase(1).values(false).shape(1, 3)));
+    assertEquals(
+        "(1, 3) float64 sparse 0 1 0",
+        spelled(csv("1,2,9"), edges.indexBase(1).values(false).shape(1, 3)));
     assertRefused(csv("0,1|0.5,1"), edges.header(false), "line 2", "not a whole number");
     assertRefused(csv("0,1,2,3"), edges, "--columns");
   }

@@ -1,30 +1,31 @@
 package dev.tartan.io.internal;
 
-import java.util.Arrays;
-import dev.tartan.array.internal.Axes;
-import dev.tartan.comm.Communicator;
-import java.util.function.Consumer;
-import dev.tartan.array.DType;
-import dev.tartan.internal.DenseTensor;
-import dev.tartan.layout.Distribution;
-import dev.tartan.internal.create.Factory;
-import java.io.IOException;
-import java.util.List;
-import dev.tartan.array.Monoid;
-import java.util.Optional;
-import dev.tartan.array.OutOfNativeMemoryException;
-import java.nio.file.Path;
-import dev.tartan.array.internal.Progress;
-import dev.tartan.internal.RankWorld;
 import dev.tartan.Scope;
-import dev.tartan.array.internal.Strided;
-import java.util.function.Supplier;
 import dev.tartan.Tensor;
 import dev.tartan.TensorFactory;
-import dev.tartan.io.TensorFileException;
-import java.io.UncheckedIOException;
-import dev.tartan.array.internal.Warnings;
 import dev.tartan.World;
+import dev.tartan.array.DType;
+import dev.tartan.array.Monoid;
+import dev.tartan.array.OutOfNativeMemoryException;
+import dev.tartan.array.internal.Axes;
+import dev.tartan.array.internal.Progress;
+import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.Warnings;
+import dev.tartan.comm.Communicator;
+import dev.tartan.internal.DenseTensor;
+import dev.tartan.internal.RankWorld;
+import dev.tartan.internal.create.Factory;
+import dev.tartan.io.TensorFileException;
+import dev.tartan.layout.Distribution;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
 /**
  * One read or write, as one rank sees it. It turns whatever any rank finds wrong into the same
  * {@link TensorFileException} on all: a {@link BadFile} may be thrown inside {@link #agree}, or
@@ -169,7 +170,9 @@ public final class FileJob {
     }
   }
 
-  /** Runs {@code call}; if it fails anywhere, all throw the lowest such rank's reason. Collective. */
+  /**
+   * Runs {@code call}; if it fails anywhere, all throw the lowest such rank's reason. Collective.
+   */
   public <T> T agree(Call<T> call) {
     T result;
     try {

@@ -1,7 +1,5 @@
 package dev.tartan.io.internal;
 
-import dev.tartan.io.internal.text.MatrixMarket;
-import dev.tartan.io.internal.table.Tables;
 import static java.util.stream.Collectors.joining;
 
 import dev.tartan.Tensor;
@@ -9,7 +7,9 @@ import dev.tartan.io.internal.binary.Npy;
 import dev.tartan.io.internal.binary.Npz;
 import dev.tartan.io.internal.hdf5.Hdf5Reader;
 import dev.tartan.io.internal.hdf5.Hdf5Writer;
+import dev.tartan.io.internal.table.Tables;
 import dev.tartan.io.internal.text.Frostt;
+import dev.tartan.io.internal.text.MatrixMarket;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;

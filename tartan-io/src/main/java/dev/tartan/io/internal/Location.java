@@ -1,7 +1,7 @@
 package dev.tartan.io.internal;
 
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
@@ -42,8 +42,15 @@ public record Location(Path file, @Nullable String entry) {
 
   /** Returns the stated format or the extension's, refusing a name that has none. */
   Format requireFormat(Optional<Format> stated, boolean isWrite) {
-    Format format = stated.or(this::format).orElseThrow(() -> new BadFile(
-        "its name ends in none of the known extensions, " + Format.allExtensions() + (isWrite ? "" : "; name its format with " + Option.FORMAT)));
+    Format format =
+        stated
+            .or(this::format)
+            .orElseThrow(
+                () ->
+                    new BadFile(
+                        "its name ends in none of the known extensions, "
+                            + Format.allExtensions()
+                            + (isWrite ? "" : "; name its format with " + Option.FORMAT)));
     if (isGzipped() && !format.isText()) {
       throw new BadFile("only text formats take .gz" + (isWrite ? "" : "; unpack it with gunzip"));
     }
@@ -53,7 +60,10 @@ public record Location(Path file, @Nullable String entry) {
   /** Returns the file's size, refusing what ranks cannot read in parts. */
   long size() throws IOException {
     if (Files.exists(file) && !Files.isRegularFile(file)) {
-      throw new BadFile(Files.isDirectory(file) ? "it is a directory" : "it is a pipe or a device; save it as a file first");
+      throw new BadFile(
+          Files.isDirectory(file)
+              ? "it is a directory"
+              : "it is a pipe or a device; save it as a file first");
     }
     return Files.size(file);
   }

@@ -1,11 +1,9 @@
 package dev.tartan.io.internal;
 
-import dev.tartan.array.internal.Axes;
-import dev.tartan.array.internal.ByteSize;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.tartan.array.internal.Axes;
+import dev.tartan.array.internal.ByteSize;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
@@ -14,6 +12,8 @@ import java.nio.channels.FileChannel;
 import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** One rank's handle on a file that all ranks write at positions of their own. Thread-safe. */
 public final class Output implements AutoCloseable {
@@ -43,8 +43,9 @@ public final class Output implements AutoCloseable {
     // A file system that reports no size at all is taken on trust.
     double room = disk.getTotalSpace() > 0 ? (double) disk.getUsableSpace() : 0x1p62;
     if (bytes > room) {
-      throw new BadFile("no space left on device: all elements of the shape %s take %s, and %s is free"
-          .formatted(Axes.format(shape), ByteSize.format(bytes), ByteSize.format(room)));
+      throw new BadFile(
+          "no space left on device: all elements of the shape %s take %s, and %s is free"
+              .formatted(Axes.format(shape), ByteSize.format(bytes), ByteSize.format(room)));
     }
   }
 
@@ -78,7 +79,9 @@ public final class Output implements AutoCloseable {
   @Override
   public void close() {
     try {
-      if (channel != null) { channel.close(); }
+      if (channel != null) {
+        channel.close();
+      }
     } catch (IOException _) {
       // Either the data has been forced to the disk, or a failure is on its way up.
     }

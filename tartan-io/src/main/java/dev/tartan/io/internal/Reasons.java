@@ -19,7 +19,8 @@ final class Reasons {
       case AccessDeniedException _ -> "permission denied";
       case FileSystemException system when system.getReason() != null -> system.getReason();
       case EOFException _ -> "it is cut off: its data ends early";
-      case ZipException zip -> "it is damaged, cut off or not compressed as its name says (" + zip.getMessage() + ")";
+      case ZipException zip ->
+          "it is damaged, cut off or not compressed as its name says (" + zip.getMessage() + ")";
       default -> failure.getMessage() == null ? failure.toString() : failure.getMessage();
     };
   }

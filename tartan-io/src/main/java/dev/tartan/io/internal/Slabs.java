@@ -1,13 +1,13 @@
 package dev.tartan.io.internal;
 
-import dev.tartan.array.internal.Slice;
-import dev.tartan.internal.shape.Slicing;
-import java.util.Arrays;
 import dev.tartan.Tensor;
 import dev.tartan.array.internal.Axes;
 import dev.tartan.array.internal.MemoryScope;
+import dev.tartan.array.internal.Slice;
 import dev.tartan.array.internal.Strided;
+import dev.tartan.internal.shape.Slicing;
 import dev.tartan.layout.Distribution;
+import java.util.Arrays;
 
 /** Walks an array in row-major order, a bounded number of elements at a time. */
 public final class Slabs {

@@ -1,18 +1,19 @@
 package dev.tartan.io.internal;
 
-import dev.tartan.layout.Distribution;
+import dev.tartan.Tensor;
 import dev.tartan.array.Duplicates;
-import dev.tartan.array.internal.sparse.Indices;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.tartan.array.Monoid;
+import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.sparse.Indices;
 import dev.tartan.array.internal.sparse.Scalar;
+import dev.tartan.array.internal.sparse.Tuples;
+import dev.tartan.internal.SparseTensor;
 import dev.tartan.internal.sparse.SparseAssembly;
 import dev.tartan.internal.sparse.SparseBalance;
-import dev.tartan.internal.SparseTensor;
-import dev.tartan.array.internal.Strided;
-import dev.tartan.Tensor;
-import dev.tartan.array.internal.sparse.Tuples;
+import dev.tartan.layout.Distribution;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /** Sparse tensors to and from the entries that files list. */
 public final class SparseTensors {
   private SparseTensors() {}
@@ -23,7 +24,8 @@ public final class SparseTensors {
         job.agree(
             () ->
                 IntStream.range(0, shape.length)
-                    .mapToObj(axis -> entries.coordinates().get(axis).as(Indices.typeFor(shape[axis])))
+                    .mapToObj(
+                        axis -> entries.coordinates().get(axis).as(Indices.typeFor(shape[axis])))
                     .map(Indices::of)
                     .toList());
     Tuples positions = new Tuples(shape, axes, entries.count());

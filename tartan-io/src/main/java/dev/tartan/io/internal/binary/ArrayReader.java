@@ -1,9 +1,9 @@
 package dev.tartan.io.internal.binary;
 
-import dev.tartan.array.internal.Progress;
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Parallel;
+import dev.tartan.array.internal.Progress;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.io.internal.Part;
 import dev.tartan.layout.IndexRuns;
@@ -36,7 +36,8 @@ public final class ArrayReader {
   /** Returns a rank's shard. That of a column-major array is a transposed view, as in NumPy. */
   public static Strided shard(ByteSource source, StoredArray array, Part part) {
     Runs runs = Runs.of(part.distribution(), part.rank());
-    ArrayReader reader = new ArrayReader(source, array, array.columnMajor() ? runs.reversed() : runs);
+    ArrayReader reader =
+        new ArrayReader(source, array, array.columnMajor() ? runs.reversed() : runs);
     Strided stored = reader.read(part.dtype(), part.progress());
     return array.columnMajor() ? stored.transpose() : stored;
   }

@@ -1,8 +1,8 @@
 package dev.tartan.io.internal.binary;
 
-import dev.tartan.array.internal.Progress;
 import dev.tartan.Tensor;
 import dev.tartan.array.internal.Axes;
+import dev.tartan.array.internal.Progress;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.io.internal.FileJob;
 import dev.tartan.io.internal.Output;

@@ -180,7 +180,8 @@ public record ElementType(char kind, int size, ByteOrder order) {
       case "float64" -> DType.FLOAT64;
       case "complex64" -> DType.COMPLEX64;
       case "complex128" -> DType.COMPLEX128;
-      default -> throw new BadFile("it holds " + name(kind, size) + ", which no type here can hold");
+      default ->
+          throw new BadFile("it holds " + name(kind, size) + ", which no type here can hold");
     };
   }
 }

@@ -1,8 +1,5 @@
 package dev.tartan.io.internal.binary;
 
-import java.util.Collections;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import dev.tartan.Tensor;
 import dev.tartan.io.internal.AtomicFile;
 import dev.tartan.io.internal.BadFile;
@@ -19,14 +16,17 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /** NumPy's zip archive of {@code .npy} files. */
 public final class Npz {
@@ -105,7 +105,10 @@ public final class Npz {
     }
   }
 
-  /** All ranks write the members as files of their own, and rank 0 packs those. A named array joins the others in an existing archive. Collective. */
+  /**
+   * All ranks write the members as files of their own, and rank 0 packs those. A named array joins
+   * the others in an existing archive. Collective.
+   */
   public static void write(FileJob job, Tensor tensor, AtomicFile out) {
     String named = job.location().entry();
     Map<String, Path> members;
@@ -116,14 +119,16 @@ public final class Npz {
       Npy.write(job, tensor, member);
       members = Map.of(Objects.requireNonNullElse(named, DEFAULT_NAME), member);
     }
-    boolean adds = named != null && job.anywhere(Files.exists(job.file()) && job.file().toFile().length() > 0);
+    boolean adds =
+        named != null && job.anywhere(Files.exists(job.file()) && job.file().toFile().length() > 0);
     if (adds && ScipyReader.recognises(members(job))) {
       throw new BadFile("the file holds a sparse tensor, to which no array can be added");
     }
     job.onRoot(() -> pack(adds ? job.file() : null, members, out.path()));
   }
 
-  private static void pack(@Nullable Path old, Map<String, Path> members, Path archive) throws IOException {
+  private static void pack(@Nullable Path old, Map<String, Path> members, Path archive)
+      throws IOException {
     try (FileChannel channel = FileChannel.open(archive, StandardOpenOption.WRITE);
         ZipOutputStream zip =
             new ZipOutputStream(
@@ -142,10 +147,12 @@ public final class Npz {
     }
   }
 
-  private static void copyOthers(Path old, Set<String> replaced, ZipOutputStream out) throws IOException {
+  private static void copyOthers(Path old, Set<String> replaced, ZipOutputStream out)
+      throws IOException {
     try (ZipFile zip = ZippedArray.open(old)) {
       for (ZipEntry entry : Collections.list(zip.entries())) {
-        if (replaced.stream().noneMatch(name -> entry.getName().equals(name + ZippedArray.SUFFIX))) {
+        if (replaced.stream()
+            .noneMatch(name -> entry.getName().equals(name + ZippedArray.SUFFIX))) {
           out.putNextEntry(new ZipEntry(entry));
           try (InputStream in = zip.getInputStream(entry)) {
             in.transferTo(out);

@@ -1,7 +1,6 @@
 package dev.tartan.io.internal.binary;
 
 import static java.lang.foreign.ValueLayout.JAVA_BOOLEAN;
-import dev.tartan.array.internal.sparse.Scalar;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -10,6 +9,7 @@ import dev.tartan.array.DType;
 import dev.tartan.array.internal.Axes;
 import dev.tartan.array.internal.Parallel;
 import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.sparse.Scalar;
 import dev.tartan.io.internal.BadFile;
 import dev.tartan.io.internal.Entries;
 import dev.tartan.io.internal.Entry;
@@ -51,7 +51,10 @@ final class ScipyReader {
   }
 
   static boolean recognises(List<Entry> members) {
-    return members.stream().map(Entry::name).toList().containsAll(List.of("format", "shape", "data"));
+    return members.stream()
+        .map(Entry::name)
+        .toList()
+        .containsAll(List.of("format", "shape", "data"));
   }
 
   static Tensor read(FileJob job) {
@@ -72,7 +75,9 @@ final class ScipyReader {
       // Old versions stored the name as UTF-32.
       format = new String(member.bytes(MOST_AXES), ISO_8859_1).replace("\0", "");
     }
-    require(format.equals("coo") || shape.length == 2 || (format.equals("csr") && shape.length == 1), "'shape' is not that of a matrix");
+    require(
+        format.equals("coo") || shape.length == 2 || (format.equals("csr") && shape.length == 1),
+        "'shape' is not that of a matrix");
     int dataAxes = format.equals("bsr") ? 3 : format.equals("dia") ? 2 : 1;
     require(data.shape().length == dataAxes, "'data' should have " + dataAxes + " axes");
     Entries entries =
@@ -81,7 +86,8 @@ final class ScipyReader {
           case "csr", "csc" -> compressed(format.equals("csr"));
           case "bsr" -> blocks();
           case "dia" -> diagonals();
-          default -> throw new BadFile("the sparse format " + BadFile.quote(format) + " is not known");
+          default ->
+              throw new BadFile("the sparse format " + BadFile.quote(format) + " is not known");
         };
     for (int axis = 0; axis < shape.length; axis++) {
       requireBelow(entries.coordinates().get(axis), shape[axis]);
@@ -150,7 +156,8 @@ final class ScipyReader {
     MemorySegment rowOut = rows.segment();
     MemorySegment columnOut = columns.segment();
     for (long i = 0; i < values.size(); i++) {
-      rowOut.setAtIndex(JAVA_LONG, i, tops.getAtIndex(JAVA_LONG, i / area) * height + i % area / width);
+      rowOut.setAtIndex(
+          JAVA_LONG, i, tops.getAtIndex(JAVA_LONG, i / area) * height + i % area / width);
       columnOut.setAtIndex(JAVA_LONG, i, lefts.getAtIndex(JAVA_LONG, i / area) * width + i % width);
     }
     return new Entries(List.of(rows, columns), values);
@@ -182,7 +189,8 @@ final class ScipyReader {
         MemorySegment.copy(bytes, i * size, bytes, kept++ * size, size);
       }
     }
-    return new Entries(List.of(rows.slice(0, 0, kept), columns.slice(0, 0, kept)), values.slice(0, 0, kept));
+    return new Entries(
+        List.of(rows.slice(0, 0, kept), columns.slice(0, 0, kept)), values.slice(0, 0, kept));
   }
 
   /** Returns the row of each of the entries {@code [from, to)}, streaming through the pointers. */
@@ -193,7 +201,8 @@ final class ScipyReader {
     long start = 0;
     try (ZippedArray member = new ZippedArray(zip, "indptr", job.isLastRank())) {
       for (long first = 0; first <= rows; first += POINTERS_AT_ONCE) {
-        Strided piece = member.range(first, Math.min(first + POINTERS_AT_ONCE, rows + 1), DType.INT64);
+        Strided piece =
+            member.range(first, Math.min(first + POINTERS_AT_ONCE, rows + 1), DType.INT64);
         MemorySegment pointers = piece.segment();
         for (long i = 0; i < piece.size(); i++) {
           long end = pointers.getAtIndex(JAVA_LONG, i);
@@ -221,7 +230,8 @@ final class ScipyReader {
   private StoredArray describe(String name) throws IOException {
     try (ZippedArray member = new ZippedArray(zip, name, false)) {
       StoredArray array = member.array();
-      require(!array.columnMajor() || array.shape().length < 2, "'" + name + "' is in Fortran order");
+      require(
+          !array.columnMajor() || array.shape().length < 2, "'" + name + "' is in Fortran order");
       return array;
     }
   }

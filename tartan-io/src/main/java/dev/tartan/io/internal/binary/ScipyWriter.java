@@ -1,6 +1,5 @@
 package dev.tartan.io.internal.binary;
 
-import dev.tartan.io.internal.Slabs;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.tartan.Tensor;
@@ -11,6 +10,7 @@ import dev.tartan.io.internal.AtomicFile;
 import dev.tartan.io.internal.Entries;
 import dev.tartan.io.internal.FileJob;
 import dev.tartan.io.internal.Output;
+import dev.tartan.io.internal.Slabs;
 import dev.tartan.io.internal.SparseTensors;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
@@ -67,8 +67,13 @@ final class ScipyWriter {
               () -> {
                 for (int row = 0; row < rows.size(); row++) {
                   long first = row * total + before;
-                  Slabs.of(rows.get(row), ELEMENTS_AT_ONCE, (done, slab) ->
- out.write(header.length + (first + done) * dtype.byteSize(), slab.as(dtype).segment()));
+                  Slabs.of(
+                      rows.get(row),
+                      ELEMENTS_AT_ONCE,
+                      (done, slab) ->
+                          out.write(
+                              header.length + (first + done) * dtype.byteSize(),
+                              slab.as(dtype).segment()));
                 }
               });
         });

@@ -5,6 +5,7 @@ import dev.tartan.array.internal.Strided;
 import dev.tartan.io.internal.BadFile;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
@@ -12,7 +13,6 @@ import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
-import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /** One {@code .npy} member of an archive, read from front to back. */

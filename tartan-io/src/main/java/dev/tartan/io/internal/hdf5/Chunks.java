@@ -29,9 +29,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * The stored chunks of a dataset, through jHDF's indexes and filters. Its own slice reader is passed
- * over: it ignores fill values and per-chunk filter masks, places the chunks of a resizable dataset
- * wrongly, and maps every chunk into memory.
+ * The stored chunks of a dataset, through jHDF's indexes and filters. Its own slice reader is
+ * passed over: it ignores fill values and per-chunk filter masks, places the chunks of a resizable
+ * dataset wrongly, and maps every chunk into memory.
  */
 final class Chunks {
   private final DatasetBase dataset;
@@ -133,11 +133,16 @@ final class Chunks {
     DatasetInfo largest = new DatasetInfo(bytes, dataset.getMaxSize(), chunkShape);
     ChunkIndex index =
         switch (latest.getIndexingType()) {
-          case ChunkedDataLayoutMessageV4.SINGLE_CHUNK_INDEX -> new SingleChunkIndex(latest, current);
-          case ChunkedDataLayoutMessageV4.IMPLICIT_INDEX -> new ImplicitChunkIndex(address, largest);
-          case ChunkedDataLayoutMessageV4.FIXED_ARRAY_INDEX -> new FixedArrayIndex(storage, address, largest);
-          case ChunkedDataLayoutMessageV4.EXTENSIBLE_ARRAY_INDEX -> new ExtensibleArrayIndex(storage, address, current);
-          case ChunkedDataLayoutMessageV4.B_TREE_V2_INDEX -> new BTreeIndex(storage, address, current);
+          case ChunkedDataLayoutMessageV4.SINGLE_CHUNK_INDEX ->
+              new SingleChunkIndex(latest, current);
+          case ChunkedDataLayoutMessageV4.IMPLICIT_INDEX ->
+              new ImplicitChunkIndex(address, largest);
+          case ChunkedDataLayoutMessageV4.FIXED_ARRAY_INDEX ->
+              new FixedArrayIndex(storage, address, largest);
+          case ChunkedDataLayoutMessageV4.EXTENSIBLE_ARRAY_INDEX ->
+              new ExtensibleArrayIndex(storage, address, current);
+          case ChunkedDataLayoutMessageV4.B_TREE_V2_INDEX ->
+              new BTreeIndex(storage, address, current);
           default -> throw new BadFile("its chunk index is of an unknown kind");
         };
     return index.getAllChunks();

@@ -1,10 +1,9 @@
 package dev.tartan.io.internal.hdf5;
 
-import dev.tartan.array.OutOfNativeMemoryException;
-import java.io.UncheckedIOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.tartan.Tensor;
+import dev.tartan.array.OutOfNativeMemoryException;
 import dev.tartan.array.internal.Axes;
 import dev.tartan.io.internal.BadFile;
 import dev.tartan.io.internal.Entry;
@@ -21,6 +20,7 @@ import io.jhdf.exceptions.HdfException;
 import io.jhdf.exceptions.HdfInvalidPathException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -47,7 +47,8 @@ public final class Hdf5Reader {
                     job,
                     file -> {
                       String named = job.location().entry();
-                      String name = named == null ? Entry.choose(job.location(), list(file)) : named;
+                      String name =
+                          named == null ? Entry.choose(job.location(), list(file)) : named;
                       return new Found(name, describe(dataset(file, name)));
                     }));
     return job.dense(
@@ -63,9 +64,11 @@ public final class Hdf5Reader {
 
   /** Refuses to lose the other datasets of a file in which the caller named just one. */
   static void requireNothingBut(FileJob job, String name) throws IOException {
-    if (Files.exists(job.file()) && Files.size(job.file()) > 0
+    if (Files.exists(job.file())
+        && Files.size(job.file()) > 0
         && ask(job, Hdf5Reader::list).stream().anyMatch(entry -> !entry.name().equals(name))) {
-      throw new BadFile("the file holds other datasets, and jHDF cannot add to a file; write to a new one, or use .npz");
+      throw new BadFile(
+          "the file holds other datasets, and jHDF cannot add to a file; write to a new one, or use .npz");
     }
   }
 
@@ -78,23 +81,30 @@ public final class Hdf5Reader {
     try (HdfFile file = new HdfFile(job.file())) {
       long claimed = file.getHdfBackingStorage().getSuperblock().getEndOfFileAddress();
       if (claimed > file.size()) {
-        throw new BadFile("it is cut off: its header claims " + claimed + " bytes, and it has " + file.size());
+        throw new BadFile(
+            "it is cut off: its header claims " + claimed + " bytes, and it has " + file.size());
       }
       return query.ask(file);
     } catch (BadFile | OutOfNativeMemoryException | UncheckedIOException known) {
       throw known;
     } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
       // jHDF trusts the sizes and addresses in a file, so damage can surface as any of these.
-      throw new BadFile("it is not HDF5, is damaged, or uses a feature that jHDF lacks (" + innermost(e) + ")");
+      throw new BadFile(
+          "it is not HDF5, is damaged, or uses a feature that jHDF lacks (" + innermost(e) + ")");
     }
   }
 
   private static String innermost(Throwable failure) {
     Throwable cause = failure.getCause();
-    if (cause != null && (!(failure instanceof HdfException) || cause instanceof HdfException || cause.getCause() != null)) {
+    if (cause != null
+        && (!(failure instanceof HdfException)
+            || cause instanceof HdfException
+            || cause.getCause() != null)) {
       return innermost(cause);
     }
-    return failure instanceof HdfException ? String.valueOf(failure.getMessage()) : failure.toString();
+    return failure instanceof HdfException
+        ? String.valueOf(failure.getMessage())
+        : failure.toString();
   }
 
   private static Dataset dataset(HdfFile file, String name) {

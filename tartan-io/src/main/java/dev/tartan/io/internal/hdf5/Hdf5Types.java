@@ -43,7 +43,8 @@ final class Hdf5Types {
           when real.getMantissaSize() == IEEE_MANTISSA_BITS.getOrDefault(size, -1) ->
           new ElementType('f', size, real.getByteOrder());
       case BitField _ when size == 1 -> ElementType.of(DType.BOOL);
-      case EnumDataType names when size == 1 && names.getEnumMapping().equals(Map.of(0, "FALSE", 1, "TRUE")) ->
+      case EnumDataType names
+          when size == 1 && names.getEnumMapping().equals(Map.of(0, "FALSE", 1, "TRUE")) ->
           ElementType.of(DType.BOOL);
       case EnumDataType names -> elementOf(names.getBaseType());
       case CompoundDataType record -> complexOf(record);
@@ -51,7 +52,11 @@ final class Hdf5Types {
       case VariableLength _ -> throw new BadFile("it holds text or ragged lists, not numbers");
       default ->
           throw new BadFile(
-              "it holds an unusual type (" + type.getClass().getSimpleName() + " of " + size + " bytes)");
+              "it holds an unusual type ("
+                  + type.getClass().getSimpleName()
+                  + " of "
+                  + size
+                  + " bytes)");
     };
   }
 
@@ -72,7 +77,8 @@ final class Hdf5Types {
 
   static DataType dataTypeOf(DType dtype) {
     return switch (dtype) {
-      case INT8, INT16, INT32, INT64, UINT8 -> new FixedPoint(dtype.byteSize(), dtype != DType.UINT8);
+      case INT8, INT16, INT32, INT64, UINT8 ->
+          new FixedPoint(dtype.byteSize(), dtype != DType.UINT8);
       case FLOAT32 -> FloatingPoint.FLOAT;
       case FLOAT64 -> FloatingPoint.DOUBLE;
       case BOOL ->

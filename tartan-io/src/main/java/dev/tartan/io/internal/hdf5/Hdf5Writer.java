@@ -1,8 +1,8 @@
 package dev.tartan.io.internal.hdf5;
 
-import dev.tartan.io.internal.BadFile;
 import dev.tartan.Tensor;
 import dev.tartan.array.internal.Axes;
+import dev.tartan.io.internal.BadFile;
 import dev.tartan.io.internal.FileJob;
 import dev.tartan.io.internal.binary.ArrayWriter;
 import io.jhdf.BufferBuilder;
@@ -42,9 +42,13 @@ public final class Hdf5Writer {
   /** Collective. */
   public static void write(FileJob job, Tensor tensor, Path path) {
     String entry = Objects.requireNonNullElse(job.location().entry(), DEFAULT_NAME);
-    List<String> names = Arrays.stream(entry.split("/", -1)).filter(name -> !name.isEmpty()).toList();
-    if (names.isEmpty() || names.stream().anyMatch(name -> name.equals(".") || !name.matches("[ -~]{1," + LONGEST_NAME + "}"))) {
-      throw new BadFile("each part of a dataset's name takes 1 to " + LONGEST_NAME + " ASCII characters");
+    List<String> names =
+        Arrays.stream(entry.split("/", -1)).filter(name -> !name.isEmpty()).toList();
+    if (names.isEmpty()
+        || names.stream()
+            .anyMatch(name -> name.equals(".") || !name.matches("[ -~]{1," + LONGEST_NAME + "}"))) {
+      throw new BadFile(
+          "each part of a dataset's name takes 1 to " + LONGEST_NAME + " ASCII characters");
     }
     if (tensor.ndim() > MOST_AXES) {
       throw new BadFile("HDF5 allows " + MOST_AXES + " axes, and this tensor has " + tensor.ndim());
@@ -60,7 +64,8 @@ public final class Hdf5Writer {
     int dataAddress = (names.size() + 2) * HEADER_BYTES;
     long dataBytes = Axes.size(tensor.shape()) * tensor.dtype().byteSize();
     SuperblockV2V3 superblock = new SuperblockV2V3(0, ROOT_ADDRESS);
-    ByteBuffer file = ByteBuffer.allocate(dataAddress).put(superblock.toBuffer(dataAddress + dataBytes));
+    ByteBuffer file =
+        ByteBuffer.allocate(dataAddress).put(superblock.toBuffer(dataAddress + dataBytes));
     int address = ROOT_ADDRESS;
     for (String name : names) {
       Message link = LinkMessage.create(name, address + HEADER_BYTES);
@@ -73,7 +78,8 @@ public final class Hdf5Writer {
         DataTypeMessage.create(Hdf5Types.dataTypeOf(tensor.dtype())),
         DataSpaceMessage.create(space(tensor.shape(), superblock)),
         FillValueMessage.NO_FILL,
-        ContiguousDataLayoutMessage.create(dataBytes == 0 ? Constants.UNDEFINED_ADDRESS : dataAddress, dataBytes));
+        ContiguousDataLayoutMessage.create(
+            dataBytes == 0 ? Constants.UNDEFINED_ADDRESS : dataAddress, dataBytes));
     return file.array();
   }
 
@@ -87,7 +93,11 @@ public final class Hdf5Writer {
     int flags = 0;
     int scalarOrSimple = shape.length == 0 ? 0 : 1;
     BufferBuilder encoding =
-        new BufferBuilder().writeByte(version).writeByte(shape.length).writeByte(flags).writeByte(scalarOrSimple);
+        new BufferBuilder()
+            .writeByte(version)
+            .writeByte(shape.length)
+            .writeByte(flags)
+            .writeByte(scalarOrSimple);
     Arrays.stream(shape).forEach(encoding::writeLong);
     return DataSpace.readDataSpace(encoding.build(), superblock);
   }

@@ -1,15 +1,16 @@
 package dev.tartan.io.internal.table;
 
 import dev.tartan.io.internal.BadFile;
+import dev.tartan.io.internal.Option;
+import dev.tartan.io.internal.text.Numbers;
+import dev.tartan.io.internal.text.ValueType;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.tartan.io.internal.text.Numbers;
-import dev.tartan.io.internal.Option;
-import java.util.regex.Pattern;
 import java.util.Set;
-import dev.tartan.io.internal.text.ValueType;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** How the cells of a table spell numbers: its decimal mark, and whether thousands are grouped. */
 enum Cells {
   /** Nothing showed the mark, so a comma is an error. */
@@ -25,7 +26,8 @@ enum Cells {
 
   private static Pattern grouped(String separator, String mark) {
     String groups = "[1-9]\\d{0,2}(?:[" + separator + " '\u2019\u202f]\\d{3})++";
-    return Pattern.compile("[+-]?(?:" + groups + "|\\d*+)(?:" + mark + "\\d*+)?(?:[eE][+-]?\\d++)?");
+    return Pattern.compile(
+        "[+-]?(?:" + groups + "|\\d*+)(?:" + mark + "\\d*+)?(?:[eE][+-]?\\d++)?");
   }
 
   static boolean isMissing(String cell) {

@@ -1,12 +1,14 @@
 package dev.tartan.io.internal.table;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tartan.io.internal.BadFile;
-import java.util.stream.IntStream;
+import dev.tartan.io.internal.Option;
 import java.util.List;
 import java.util.regex.Matcher;
-import dev.tartan.io.internal.Option;
 import java.util.regex.Pattern;
-import static java.util.stream.Collectors.joining;
+import java.util.stream.IntStream;
+
 /** Decides which of a table's columns are read. */
 final class ColumnChoice {
   private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9}))?");
@@ -57,7 +59,8 @@ final class ColumnChoice {
 
   private boolean isBlank(int column) {
     return name(column).isEmpty()
-        && outline.data().stream().allMatch(row -> column >= row.width() || row.cell(column).isEmpty());
+        && outline.data().stream()
+            .allMatch(row -> column >= row.width() || row.cell(column).isEmpty());
   }
 
   /** pandas and R put their index there. */
@@ -88,7 +91,8 @@ final class ColumnChoice {
     for (Row header : outline.headers()) {
       int column = header.cells().indexOf(choice.strip());
       if (column >= 0 && column != header.cells().lastIndexOf(choice.strip())) {
-        throw new BadFile(header.line(), "several columns are named '" + choice + "'; choose by position");
+        throw new BadFile(
+            header.line(), "several columns are named '" + choice + "'; choose by position");
       }
       if (column >= 0) {
         return IntStream.of(column);

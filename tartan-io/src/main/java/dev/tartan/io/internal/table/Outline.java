@@ -1,17 +1,18 @@
 package dev.tartan.io.internal.table;
 
 import dev.tartan.io.internal.BadFile;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.Comparator;
 import dev.tartan.io.internal.FileJob;
 import dev.tartan.io.internal.Format;
-import java.util.stream.IntStream;
+import dev.tartan.io.internal.Option;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import dev.tartan.io.internal.Option;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /** Which rows of a sample are titles and headers, and which of its columns hold numbers. */
 final class Outline {
   private static final Pattern ONE_OR_TWO_NUMBERS = Pattern.compile("-?\\d+,\\d+");
@@ -27,7 +28,11 @@ final class Outline {
     Optional<Boolean> header =
         job.settings()
             .get(Option.HEADER)
-            .or(() -> sample.stamp().isPresent() && rows.getFirst().numbers() > 0 ? Optional.of(false) : Optional.empty());
+            .or(
+                () ->
+                    sample.stamp().isPresent() && rows.getFirst().numbers() > 0
+                        ? Optional.of(false)
+                        : Optional.empty());
     List<Row> numeric =
         rows.stream()
             .skip(header.orElse(false) ? 1 : 0)
@@ -68,7 +73,9 @@ final class Outline {
 
   /** Returns the rows that may name the columns, the nearest to the data first. */
   List<Row> headers() {
-    return rows.subList(0, firstData).reversed().stream().filter(row -> row.width() == width).toList();
+    return rows.subList(0, firstData).reversed().stream()
+        .filter(row -> row.width() == width)
+        .toList();
   }
 
   private static int commonestWidth(List<Row> rows) {
@@ -103,7 +110,8 @@ final class Outline {
   }
 
   private boolean hasMisplacedText(Row row) {
-    return IntStream.range(0, width).anyMatch(column -> !isText[column] && Cells.isText(row.cell(column)));
+    return IntStream.range(0, width)
+        .anyMatch(column -> !isText[column] && Cells.isText(row.cell(column)));
   }
 
   /** A damaged first row must not pass for a title. Above a proper header, anything may stand. */
@@ -113,8 +121,9 @@ final class Outline {
       if (row.numbers() == 0 && row.width() == width && (width > 1 || !startsLikeNumber)) {
         return;
       }
-      boolean isTitle = row.width() != width && Cells.isText(row.cell(0)) && !isText[0];
-      if (!isTitle && (row.numbers() > 0 || (startsLikeNumber && width == 1))) {
+      boolean isTitle =
+          row.width() != width && Cells.isText(row.cell(0)) && !startsLikeNumber && !isText[0];
+      if (!isTitle && (row.numbers() > 0 || startsLikeNumber)) {
         String fault =
             row.width() == width
                 ? "has text where the rows below have numbers"
@@ -122,7 +131,11 @@ final class Outline {
         throw new BadFile(
             row.line(),
             "the row %s %s; if it is a header, say so with %s, or pass over it with %s"
-                .formatted(BadFile.quote(String.join(" ", row.cells())), fault, Option.HEADER, Option.SKIP_LINES));
+                .formatted(
+                    BadFile.quote(String.join(" ", row.cells())),
+                    fault,
+                    Option.HEADER,
+                    Option.SKIP_LINES));
       }
     }
   }
@@ -138,12 +151,16 @@ final class Outline {
       return;
     }
     long first = Long.parseLong(labels.getFirst());
-    boolean counts = IntStream.range(0, labels.size()).allMatch(i -> labels.get(i).equals(Long.toString(first + i)));
-    boolean fractions = rows.get(1).cells().stream().skip(start).allMatch(cell -> cell.matches(".*[.,].*"));
+    boolean counts =
+        IntStream.range(0, labels.size())
+            .allMatch(i -> labels.get(i).equals(Long.toString(first + i)));
+    boolean fractions =
+        rows.get(1).cells().stream().skip(start).allMatch(cell -> cell.matches(".*[.,].*"));
     if (counts && (first > 0 || fractions)) {
       throw new BadFile(
           rows.getFirst().line(),
-          "these consecutive numbers may be data or the columns' labels; say which with " + Option.HEADER);
+          "these consecutive numbers may be data or the columns' labels; say which with "
+              + Option.HEADER);
     }
   }
 
@@ -153,7 +170,8 @@ final class Outline {
     if (!data().isEmpty()
         && width == 2
         && (underOneName || (!isNamedCsv && firstData == 0))
-        && data().stream().allMatch(row -> ONE_OR_TWO_NUMBERS.matcher(String.join(",", row.cells())).matches())) {
+        && data().stream()
+            .allMatch(row -> ONE_OR_TWO_NUMBERS.matcher(String.join(",", row.cells())).matches())) {
       throw new BadFile(
           data().getFirst().line(),
           "each row may be two whole numbers, or one with a decimal comma; give ',' to %s or to %s"

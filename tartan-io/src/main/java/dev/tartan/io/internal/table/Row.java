@@ -3,6 +3,7 @@ package dev.tartan.io.internal.table;
 import dev.tartan.io.internal.text.Cursor;
 import java.util.List;
 import java.util.regex.Pattern;
+
 /**
  * The cells of one row, without quotes or the spaces around them.
  *

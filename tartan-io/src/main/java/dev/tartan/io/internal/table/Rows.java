@@ -1,14 +1,14 @@
 package dev.tartan.io.internal.table;
 
-import java.util.ArrayList;
-import dev.tartan.io.internal.BadFile;
-import java.util.function.Consumer;
-import java.util.List;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.CsvRecordHandler;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import dev.tartan.io.internal.BadFile;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** Splits text into rows. The delimiter {@link #SPACES} stands for any run of spaces and tabs. */
 final class Rows {
@@ -51,7 +51,8 @@ final class Rows {
         }
       }
     } catch (CsvParseException _) {
-      throw new BadFile(lastLine + 1, "a quote that opens here is never closed, or a cell is over 16 MiB");
+      throw new BadFile(
+          lastLine + 1, "a quote that opens here is never closed, or a cell is over 16 MiB");
     }
   }
 

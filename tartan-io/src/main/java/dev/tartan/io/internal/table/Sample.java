@@ -1,19 +1,21 @@
 package dev.tartan.io.internal.table;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.joining;
+
+import dev.tartan.io.internal.Option;
+import dev.tartan.io.internal.Settings;
 import dev.tartan.io.internal.text.Head;
+import dev.tartan.io.internal.text.Stamp;
+import dev.tartan.io.internal.text.TextFile;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import dev.tartan.io.internal.Option;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.tartan.io.internal.Settings;
-import dev.tartan.io.internal.text.Stamp;
-import dev.tartan.io.internal.text.TextFile;
-import static java.util.stream.Collectors.joining;
+
 /** The first lines of a table, from which its delimiter, header and columns are worked out. */
 final class Sample {
   private static final int MOST_LINES = 200;
@@ -78,7 +80,11 @@ final class Sample {
 
   /** Returns where a row starts in the file. */
   long positionOf(Row row) {
-    return lines.stream().filter(line -> line.number() == row.line()).findFirst().orElseThrow().start();
+    return lines.stream()
+        .filter(line -> line.number() == row.line())
+        .findFirst()
+        .orElseThrow()
+        .start();
   }
 
   /** Takes the least everyday character that cuts numbers out of most of the rows. */
@@ -99,14 +105,14 @@ final class Sample {
       if (most > 0 && 2 * cut.getValue().size() >= most) {
         // Both "1,5 2,5" and a mix of tabs and spaces leave cells that only spaces resolve.
         List<Row> spaced = cuts.getOrDefault(Rows.SPACES, List.of());
-        boolean spacesResolve = hasText(cut.getValue()) && spaced.size() == most && !hasText(spaced);
+        boolean spacesResolve = withoutText(spaced) == most && withoutText(cut.getValue()) < most;
         return spacesResolve ? Rows.SPACES : cut.getKey();
       }
     }
     return cuts.keySet().iterator().next();
   }
 
-  private static boolean hasText(List<Row> rows) {
-    return rows.stream().anyMatch(row -> row.cells().stream().anyMatch(Cells::isText));
+  private static long withoutText(List<Row> rows) {
+    return rows.stream().filter(row -> row.cells().stream().noneMatch(Cells::isText)).count();
   }
 }

@@ -1,20 +1,22 @@
 package dev.tartan.io.internal.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tartan.array.DType;
 import dev.tartan.io.internal.BadFile;
+import dev.tartan.io.internal.FileJob;
+import dev.tartan.io.internal.Option;
 import dev.tartan.io.internal.text.Batch;
 import dev.tartan.io.internal.text.Body;
-import java.util.function.Consumer;
-import dev.tartan.array.DType;
-import dev.tartan.io.internal.FileJob;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.tartan.io.internal.text.Numbers;
-import dev.tartan.io.internal.Option;
-import java.util.Optional;
 import dev.tartan.io.internal.text.TextFile;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tartan.io.internal.text.ValueType;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** A table whose first lines have been understood, ready to have its rows parsed. */
 final class Table {
   private final Body body;
@@ -48,7 +50,8 @@ final class Table {
             .get(Option.DECIMAL_MARK)
             .map(mark -> mark == ',' ? Cells.COMMA : Cells.POINT)
             .orElseGet(() -> Cells.infer(outline.data(), columns, delimiter == ';'));
-    long start = outline.data().isEmpty() ? sample.end() : sample.positionOf(outline.data().getFirst());
+    long start =
+        outline.data().isEmpty() ? sample.end() : sample.positionOf(outline.data().getFirst());
     // Only a cell that is not read can have a line break in it.
     body = new Body(file, start, named.isPresent() ? delimiter : '\0');
   }
@@ -58,7 +61,8 @@ final class Table {
   }
 
   /** Parses the first {@code count} chosen cells of every row. Collective. */
-  Body.Parsed parse(FileJob job, List<DType> types, int count, CellParser parser, Consumer<Batch> afterRow) {
+  Body.Parsed parse(
+      FileJob job, List<DType> types, int count, CellParser parser, Consumer<Batch> afterRow) {
     return body.parse(
         job,
         types,
@@ -82,7 +86,8 @@ final class Table {
     try {
       parser.parse(place, number == null ? "?" : number, into);
     } catch (BadFile bad) {
-      throw new BadFile(row.line(), choice.describe(columns[place]) + ": " + explain(cell, number, bad));
+      throw new BadFile(
+          row.line(), choice.describe(columns[place]) + ": " + explain(cell, number, bad));
     }
   }
 
@@ -94,7 +99,9 @@ final class Table {
       return BadFile.quote(cell) + " is complex; choose a complex type with " + Option.DTYPE;
     }
     return Cells.isNumber(cell)
-        ? BadFile.quote(cell) + " has another decimal mark than the table seems to use; see " + Option.DECIMAL_MARK
+        ? BadFile.quote(cell)
+            + " has another decimal mark than the table seems to use; see "
+            + Option.DECIMAL_MARK
         : BadFile.quote(cell) + " is not a number";
   }
 
@@ -108,7 +115,10 @@ final class Table {
       throw new BadFile(
           row.line(),
           "the row %s has %d cells where others have %d"
-              .formatted(BadFile.quote(String.join(String.valueOf(delimiter), row.cells())), filled, width));
+              .formatted(
+                  BadFile.quote(String.join(String.valueOf(delimiter), row.cells())),
+                  filled,
+                  width));
     }
     for (int margin : margins) {
       if (margin < filled && !row.cell(margin).isEmpty()) {

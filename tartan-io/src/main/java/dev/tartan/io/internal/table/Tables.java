@@ -1,22 +1,23 @@
 package dev.tartan.io.internal.table;
 
-import java.util.Arrays;
+import dev.tartan.Tensor;
+import dev.tartan.array.DType;
 import dev.tartan.array.internal.Axes;
+import dev.tartan.array.internal.Strided;
 import dev.tartan.io.internal.BadFile;
+import dev.tartan.io.internal.FileJob;
+import dev.tartan.io.internal.Option;
 import dev.tartan.io.internal.text.Batch;
 import dev.tartan.io.internal.text.Body;
-import dev.tartan.array.DType;
-import dev.tartan.io.internal.FileJob;
-import java.util.List;
-import dev.tartan.io.internal.Option;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.tartan.io.internal.text.Stamp;
-import dev.tartan.array.internal.Strided;
-import dev.tartan.Tensor;
 import dev.tartan.io.internal.text.TextFile;
 import dev.tartan.io.internal.text.TextWriter;
 import dev.tartan.io.internal.text.ValueType;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
 /** CSV, TSV and columns apart by spaces. All methods are collective. */
 public final class Tables {
   private Tables() {}
@@ -28,7 +29,9 @@ public final class Tables {
     Optional<long[]> shape =
         job.settings()
             .shape()
-            .or(() -> job.settings().has(Option.COLUMNS) ? Optional.empty() : sample.stamp().shape());
+            .or(
+                () ->
+                    job.settings().has(Option.COLUMNS) ? Optional.empty() : sample.stamp().shape());
     if (sample.rows().isEmpty()) {
       if (shape.isEmpty()) {
         throw new BadFile("it has no rows");
@@ -41,14 +44,23 @@ public final class Tables {
     }
     int width = table.columnCount();
     Body.Parsed body =
-        table.parse(job, List.of(type.dtype()), width, (_, cell, into) -> addValue(type, into, 0, cell), _ -> {});
+        table.parse(
+            job,
+            List.of(type.dtype()),
+            width,
+            (_, cell, into) -> addValue(type, into, 0, cell),
+            _ -> {});
     Tensor rows = job.joined(body.columns().getFirst().reshape(body.records()[job.rank()], width));
     return arranged(job, rows, shape.orElse(rows.shape()));
   }
 
   static void addValue(ValueType type, Batch into, int column, String cell) {
     if (cell.isEmpty() && !type.dtype().realType().isFloating()) {
-      throw new BadFile("the cell is empty, and " + type.dtype().numpyName() + " has no NaN; see " + Option.DTYPE);
+      throw new BadFile(
+          "the cell is empty, and "
+              + type.dtype().numpyName()
+              + " has no NaN; see "
+              + Option.DTYPE);
     }
     type.add(into, column, cell.isEmpty() ? "nan" : cell);
   }

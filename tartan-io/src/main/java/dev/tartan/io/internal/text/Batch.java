@@ -1,6 +1,7 @@
 package dev.tartan.io.internal.text;
 
 import java.util.Arrays;
+
 /**
  * What is parsed from one block of text, on its way into the columns. Each number is a word, whose
  * low bytes are the element as its column stores it.

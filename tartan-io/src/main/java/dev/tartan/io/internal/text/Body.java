@@ -1,12 +1,13 @@
 package dev.tartan.io.internal.text;
 
-import java.util.Arrays;
 import dev.tartan.array.DType;
-import dev.tartan.io.internal.FileJob;
-import java.util.List;
 import dev.tartan.array.internal.Parallel;
 import dev.tartan.array.internal.Progress;
 import dev.tartan.array.internal.Strided;
+import dev.tartan.io.internal.FileJob;
+import java.util.Arrays;
+import java.util.List;
+
 /**
  * The lines of a text file below its header. Ranks take even ranges of its bytes.
  *

@@ -1,13 +1,15 @@
 package dev.tartan.io.internal.text;
 
-import dev.tartan.array.DType;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
-import java.lang.foreign.MemorySegment;
+
+import dev.tartan.array.DType;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.Strides;
+import java.lang.foreign.MemorySegment;
+
 /** An array that grows as batches arrive. A complex element takes two words. Not thread-safe. */
 final class Column {
   private static final double MARGIN = 1.03;

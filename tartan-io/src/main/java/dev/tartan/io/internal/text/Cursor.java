@@ -1,13 +1,15 @@
 package dev.tartan.io.internal.text;
 
-import java.util.stream.IntStream;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
-/** A block of whole lines and a place in it, moved word by word. One thread refills and reads it. */
+/**
+ * A block of whole lines and a place in it, moved word by word. One thread refills and reads it.
+ */
 public final class Cursor {
   /** Room after the text for a closing line break, and for reading eight bytes at once. */
   private static final int PADDING = 16;

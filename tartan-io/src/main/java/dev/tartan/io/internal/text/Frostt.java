@@ -1,17 +1,18 @@
 package dev.tartan.io.internal.text;
 
-import java.util.Arrays;
-import dev.tartan.io.internal.BadFile;
+import dev.tartan.Tensor;
 import dev.tartan.array.DType;
+import dev.tartan.internal.SparseTensor;
+import dev.tartan.io.internal.BadFile;
 import dev.tartan.io.internal.Entries;
 import dev.tartan.io.internal.FileJob;
-import java.util.List;
 import dev.tartan.io.internal.Option;
-import java.nio.file.Path;
-import dev.tartan.internal.SparseTensor;
 import dev.tartan.io.internal.SparseTensors;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
-import dev.tartan.Tensor;
+
 /** FROSTT's format for sparse tensors: a line for each entry, with its indices and its value. */
 public final class Frostt {
   private final FrosttHeader header;
@@ -41,7 +42,8 @@ public final class Frostt {
     FrosttHeader header = job.agree(() -> FrosttHeader.read(job, file));
     Frostt reader = new Frostt(job, header);
     List<DType> types =
-        Stream.concat(Arrays.stream(reader.axes).map(IndexAxis::dtype), Stream.of(header.type().dtype()))
+        Stream.concat(
+                Arrays.stream(reader.axes).map(IndexAxis::dtype), Stream.of(header.type().dtype()))
             .toList();
     Body.Parsed body = new Body(file, header.bodyStart()).parse(job, types, reader::parse);
     Head.Line countLine = header.countLine();

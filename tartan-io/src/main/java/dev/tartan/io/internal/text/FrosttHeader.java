@@ -1,15 +1,16 @@
 package dev.tartan.io.internal.text;
 
-import java.util.ArrayList;
-import dev.tartan.io.internal.BadFile;
 import dev.tartan.array.DType;
-import dev.tartan.io.internal.FileJob;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.tartan.io.internal.Option;
-import java.util.Optional;
 import dev.tartan.array.internal.sparse.Scalar;
+import dev.tartan.io.internal.BadFile;
+import dev.tartan.io.internal.FileJob;
+import dev.tartan.io.internal.Option;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What the top of a FROSTT file says. The format has no header, but two are in use: a line with the
  * order, and perhaps the number of entries, followed by a line with the sizes.
@@ -47,7 +48,8 @@ record FrosttHeader(
     List<Head.Line> entries = lines.subList(hasSizes ? 2 : 0, lines.size());
     Optional<Boolean> values = job.settings().get(Option.VALUES);
     if (shape == null && entries.isEmpty()) {
-      throw new BadFile("it has no entries; for an empty tensor, give its shape with " + Option.SHAPE);
+      throw new BadFile(
+          "it has no entries; for an empty tensor, give its shape with " + Option.SHAPE);
     }
     int width = entries.isEmpty() ? -1 : entries.getFirst().words().size();
     boolean hasValues = values.orElse(shape == null || width != shape.length);

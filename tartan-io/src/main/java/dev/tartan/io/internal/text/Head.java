@@ -31,7 +31,10 @@ public final class Head implements AutoCloseable {
   public record Line(long number, long start, long end, String text) {
     /** Returns the words before any comment. */
     List<String> words() {
-      return WORD_GAP.splitAsStream(text.strip()).takeWhile(word -> !word.isEmpty() && !Cursor.startsComment(word.charAt(0))).toList();
+      return WORD_GAP
+          .splitAsStream(text.strip())
+          .takeWhile(word -> !word.isEmpty() && !Cursor.startsComment(word.charAt(0)))
+          .toList();
     }
 
     /** Whether this is blank or starts with {@code #} or {@code %}. */
@@ -56,7 +59,12 @@ public final class Head implements AutoCloseable {
     /** Refuses a body that has another number of entries than this line promises. */
     void requireEntries(long promised, long found) {
       if (found != promised) {
-        throw fault("this line promises %d entries, but %s %d".formatted(promised, found < promised ? "the file is cut off after" : "the file has", found));
+        throw fault(
+            "this line promises %d entries, but %s %d"
+                .formatted(
+                    promised,
+                    found < promised ? "the file is cut off after" : "the file has",
+                    found));
       }
     }
 
@@ -83,7 +91,8 @@ public final class Head implements AutoCloseable {
     lines++;
     for (; next >= 0 && !TextFile.isLineBreak(next); next = in.read()) {
       if (next == 0 && lines == 1) {
-        throw new BadFile(1, "this is not UTF-8 text: it is binary, compressed or UTF-16. Save it as UTF-8");
+        throw new BadFile(
+            1, "this is not UTF-8 text: it is binary, compressed or UTF-16. Save it as UTF-8");
       }
       if (bytes.size() == LineBlocks.LONGEST_LINE) {
         throw LineBlocks.lineTooLong().onLine(lines);

@@ -1,11 +1,12 @@
 package dev.tartan.io.internal.text;
 
-import dev.tartan.io.internal.BadFile;
 import dev.tartan.array.DType;
-import dev.tartan.io.internal.FileJob;
 import dev.tartan.array.internal.sparse.Indices;
-import java.util.List;
+import dev.tartan.io.internal.BadFile;
+import dev.tartan.io.internal.FileJob;
 import dev.tartan.io.internal.Option;
+import java.util.List;
+
 /** Checks the indices of one axis as they are read, and makes them start at 0. */
 public final class IndexAxis {
   /** The extent of an axis that ends wherever its indices do. */

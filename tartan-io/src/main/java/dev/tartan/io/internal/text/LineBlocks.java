@@ -24,8 +24,7 @@ final class LineBlocks implements AutoCloseable {
   private long position;
 
   /** Prepares to read the lines that start in {@code [start, end)}. */
-  LineBlocks(Body body, long start, long end)
-      throws IOException {
+  LineBlocks(Body body, long start, long end) throws IOException {
     this.start = start;
     this.end = end;
     file = body.file();
@@ -62,7 +61,9 @@ final class LineBlocks implements AutoCloseable {
     return -1;
   }
 
-  /** Reads whole lines, none of which starts at or after {@code limit}, and returns their length. */
+  /**
+   * Reads whole lines, none of which starts at or after {@code limit}, and returns their length.
+   */
   private int fill(Cursor block, long limit) throws IOException {
     int filled = carried.length;
     System.arraycopy(carried, 0, block.reserve(filled), 0, filled);
@@ -85,7 +86,7 @@ final class LineBlocks implements AutoCloseable {
   private int cut(byte[] bytes, int filled, long limit, boolean atEndOfFile) {
     int last = -1;
     if (quotedAfter != 0) {
- boolean quoted = false;
+      boolean quoted = false;
       for (int at = 1; at < filled && last < limit; at++) {
         quoted ^= bytes[at - 1] == '"' && (quoted || at == 1 || opensQuote(bytes[at - 2]));
         last = !quoted && startsLine(bytes, at) ? at : last;

@@ -1,26 +1,26 @@
 package dev.tartan.io.internal.text;
 
-import java.util.Arrays;
-import dev.tartan.array.internal.Axes;
-import dev.tartan.io.internal.BadFile;
-import dev.tartan.array.DType;
-import dev.tartan.layout.Distribution;
-import dev.tartan.array.Duplicates;
-import dev.tartan.io.internal.Entries;
-import dev.tartan.io.internal.FileJob;
-import dev.tartan.array.internal.sparse.Indices;
-import java.util.List;
-import java.util.Locale;
-import java.nio.file.Path;
-import dev.tartan.array.internal.sparse.Scalar;
-import dev.tartan.internal.sparse.SparseAssembly;
-import dev.tartan.io.internal.SparseTensors;
-import dev.tartan.array.internal.Strided;
 import dev.tartan.Tensor;
+import dev.tartan.array.DType;
+import dev.tartan.array.Duplicates;
+import dev.tartan.array.internal.Axes;
+import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.sparse.Indices;
+import dev.tartan.array.internal.sparse.Scalar;
 import dev.tartan.array.internal.sparse.Tuples;
 import dev.tartan.array.internal.sparse.Values;
+import dev.tartan.internal.sparse.SparseAssembly;
+import dev.tartan.io.internal.BadFile;
+import dev.tartan.io.internal.Entries;
+import dev.tartan.io.internal.FileJob;
+import dev.tartan.io.internal.SparseTensors;
 import dev.tartan.io.internal.text.MatrixMarketHeader.Field;
 import dev.tartan.io.internal.text.MatrixMarketHeader.Symmetry;
+import dev.tartan.layout.Distribution;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
 
 /** NIST's format for sparse and dense matrices. Both methods are collective. */
 public final class MatrixMarket {
@@ -54,7 +54,8 @@ public final class MatrixMarket {
     long column = 0;
     long row = belowDiagonal + Arrays.stream(body.records(), 0, job.rank()).sum();
     long count = body.records()[job.rank()];
-    Strided values = job.agree(() -> Values.join(body.columns(), body.columns().getFirst().dtype()));
+    Strided values =
+        job.agree(() -> Values.join(body.columns(), body.columns().getFirst().dtype()));
     Indices rows = job.agree(() -> Indices.empty(2 * count, order));
     Indices columns = job.agree(() -> Indices.empty(2 * count, order));
     for (long i = 0; i < count; i++, row++) {
@@ -80,7 +81,8 @@ public final class MatrixMarket {
               .formatted(Axes.format(tensor.shape())));
     }
     DType dtype = tensor.dtype();
-    Field field = dtype.isComplex() ? Field.COMPLEX : dtype.isFloating() ? Field.REAL : Field.INTEGER;
+    Field field =
+        dtype.isComplex() ? Field.COMPLEX : dtype.isFloating() ? Field.REAL : Field.INTEGER;
     boolean hasFill = SparseTensors.hasFill(tensor);
     String header =
         "%%MatrixMarket matrix "
@@ -96,7 +98,8 @@ public final class MatrixMarket {
     if (tensor.isSparse()) {
       Entries entries = SparseTensors.entriesToWrite(tensor);
       long total = Arrays.stream(job.allGather(entries.count())).sum();
-      TextWriter.sparse(job, path, header + " " + total + "\n", entries, "1 ".repeat(2 - tensor.ndim()));
+      TextWriter.sparse(
+          job, path, header + " " + total + "\n", entries, "1 ".repeat(2 - tensor.ndim()));
     } else {
       TextWriter.Cells lines =
           (out, _, values, index) -> {

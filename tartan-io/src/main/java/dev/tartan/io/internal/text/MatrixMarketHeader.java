@@ -1,11 +1,12 @@
 package dev.tartan.io.internal.text;
 
-import dev.tartan.io.internal.BadFile;
 import dev.tartan.array.DType;
+import dev.tartan.io.internal.BadFile;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+
 /**
  * The banner and the size line of a Matrix Market file. A vector counts as one column.
  *
@@ -74,7 +75,8 @@ record MatrixMarketHeader(
     boolean isVector = choose(banner, words[0], "matrix", "vector") == 1;
     boolean isArray = choose(banner, words[1], "coordinate", "array") == 1;
     String fieldName = words[2].replace("double", "real").replace("unsigned-", "");
-    Field field = Field.values()[choose(banner, fieldName, "real", "integer", "complex", "pattern")];
+    Field field =
+        Field.values()[choose(banner, fieldName, "real", "integer", "complex", "pattern")];
     Symmetry symmetry =
         Symmetry.values()[
             choose(banner, words[3], "general", "symmetric", "skew-symmetric", "hermitian")];

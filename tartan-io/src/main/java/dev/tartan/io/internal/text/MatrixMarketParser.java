@@ -1,18 +1,18 @@
 package dev.tartan.io.internal.text;
 
-import dev.tartan.io.internal.BadFile;
-import java.util.Collections;
 import dev.tartan.array.DType;
+import dev.tartan.io.internal.BadFile;
 import dev.tartan.io.internal.FileJob;
-import java.util.List;
-import java.util.Locale;
 import dev.tartan.io.internal.text.MatrixMarketHeader.Field;
 import dev.tartan.io.internal.text.MatrixMarketHeader.Symmetry;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
 
 /**
- * Parses the lines of a Matrix Market body. Coordinates give the columns row, column and value, with
- * any mirror image as one more entry. An array gives its values, and their mirror images beside
- * them.
+ * Parses the lines of a Matrix Market body. Coordinates give the columns row, column and value,
+ * with any mirror image as one more entry. An array gives its values, and their mirror images
+ * beside them.
  */
 final class MatrixMarketParser implements Body.Parser {
   private final MatrixMarketHeader header;
@@ -93,7 +93,9 @@ final class MatrixMarketParser implements Body.Parser {
         into,
         column,
         symmetry == Symmetry.SKEW_SYMMETRIC ? type.negate(real) : real,
-        field == Field.COMPLEX && symmetry != Symmetry.SYMMETRIC ? type.negate(imaginary) : imaginary);
+        field == Field.COMPLEX && symmetry != Symmetry.SYMMETRIC
+            ? type.negate(imaginary)
+            : imaginary);
   }
 
   private static Cursor expect(Cursor text, String what) {

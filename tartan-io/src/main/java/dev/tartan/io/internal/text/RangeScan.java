@@ -1,18 +1,19 @@
 package dev.tartan.io.internal.text;
 
-import java.util.ArrayDeque;
-import dev.tartan.io.internal.BadFile;
 import dev.tartan.array.DType;
-import java.util.Deque;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.tartan.array.internal.Parallel;
 import dev.tartan.array.internal.Progress;
 import dev.tartan.array.internal.Strided;
+import dev.tartan.io.internal.BadFile;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Parses one rank's range of a body. Its threads take blocks in turn, and what they parse joins the
  * columns in the file's order. No thread waits for another's block.

@@ -1,17 +1,19 @@
 package dev.tartan.io.internal.text;
 
-import java.util.Arrays;
-import dev.tartan.io.internal.BadFile;
+import static java.util.stream.Collectors.joining;
+
+import dev.tartan.Tensor;
 import dev.tartan.array.DType;
+import dev.tartan.array.internal.sparse.Scalar;
+import dev.tartan.io.internal.BadFile;
 import dev.tartan.io.internal.FileJob;
+import dev.tartan.io.internal.SparseTensors;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import dev.tartan.array.internal.sparse.Scalar;
-import dev.tartan.io.internal.SparseTensors;
-import dev.tartan.Tensor;
-import static java.util.stream.Collectors.joining;
+
 /**
  * The comment in which a text file keeps what its format cannot say, such as {@code # tartan
  * dtype=float32 shape=3x4x5 fill=inf}. It has no delimiter in it, so it survives a spreadsheet.

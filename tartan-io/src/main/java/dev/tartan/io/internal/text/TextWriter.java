@@ -1,25 +1,27 @@
 package dev.tartan.io.internal.text;
 
-import java.util.Arrays;
-import java.io.ByteArrayOutputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tartan.Tensor;
+import dev.tartan.array.internal.Parallel;
+import dev.tartan.array.internal.Progress;
+import dev.tartan.array.internal.sparse.Indices;
 import dev.tartan.io.internal.Entries;
 import dev.tartan.io.internal.FileJob;
-import java.util.zip.GZIPOutputStream;
-import java.io.IOException;
-import dev.tartan.array.internal.sparse.Indices;
-import java.util.List;
 import dev.tartan.io.internal.Output;
-import java.io.OutputStream;
-import dev.tartan.array.internal.Parallel;
-import java.nio.file.Path;
-import dev.tartan.array.internal.Progress;
 import dev.tartan.io.internal.Slabs;
-import dev.tartan.Tensor;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.zip.GZIPOutputStream;
+
 /**
- * Writes a header and then lines that the ranks spell in parallel. Under gzip each piece is a member
- * of its own, which any reader takes as one stream.
+ * Writes a header and then lines that the ranks spell in parallel. Under gzip each piece is a
+ * member of its own, which any reader takes as one stream.
  */
 public final class TextWriter {
   private static final int ITEMS_A_PIECE = 1 << 14;
@@ -74,9 +76,11 @@ public final class TextWriter {
         });
   }
 
-  /** Writes a line for each entry: its indices from 1, {@code filler}, and its value. Collective. */
+  /**
+   * Writes a line for each entry: its indices from 1, {@code filler}, and its value. Collective.
+   */
   static void sparse(FileJob job, Path path, String header, Entries entries, String filler) {
-    
+
     List<Indices> axes = entries.coordinates().stream().map(Indices::of).toList();
     ValueText values = new ValueText(entries.values());
     Items lines =
@@ -87,10 +91,13 @@ public final class TextWriter {
           values.appendParts(text.append(filler), i);
           text.append('\n');
         };
-    Output.fill(job, path, out -> new TextWriter(job, out, header).inRankOrder(lines, entries.count()));
+    Output.fill(
+        job, path, out -> new TextWriter(job, out, header).inRankOrder(lines, entries.count()));
   }
 
-  /** A rank's text may not fit its memory, so it is spelled once for its length and once to keep. */
+  /**
+   * A rank's text may not fit its memory, so it is spelled once for its length and once to keep.
+   */
   private void inRankOrder(Items items, long count) {
     long toMeasure = job.isLastRank() ? 0 : count;
     try (Progress progress = job.progress(toMeasure + count)) {

@@ -2,8 +2,9 @@ package dev.tartan.io.internal.text;
 
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.Elements;
-import java.lang.ref.Reference;
 import dev.tartan.array.internal.Strided;
+import java.lang.ref.Reference;
+
 /** Spells an array's elements with just enough digits to read back the same bits. Thread-safe. */
 public final class ValueText {
   private final Strided values;

@@ -1,13 +1,15 @@
 package dev.tartan.io.internal.text;
 
-import dev.tartan.io.internal.BadFile;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.IntegerLimits;
-import java.util.regex.Matcher;
-import dev.tartan.io.internal.Option;
-import java.util.regex.Pattern;
 import dev.tartan.array.internal.sparse.Scalar;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.tartan.io.internal.BadFile;
+import dev.tartan.io.internal.Option;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** The type that values are parsed into, as the words of a {@link Batch}. */
 public final class ValueType {
   private static final Pattern COMPLEX =
@@ -110,6 +112,10 @@ public final class ValueType {
 
   private BadFile tooLarge(String value) {
     return new BadFile(
-        value + " does not fit " + dtype.numpyName() + "; choose another type with " + Option.DTYPE);
+        value
+            + " does not fit "
+            + dtype.numpyName()
+            + "; choose another type with "
+            + Option.DTYPE);
   }
 }
