@@ -64,15 +64,20 @@ record Algebra(Scalar zero, Object add, Object multiply, SemiringOps.@Nullable K
     return zero.dtype();
   }
 
-  /** The scalar loops, unrolled for a number of dense factors. */
-  SparseLoops loops(int factors) {
+  /** The scalar loops for a job. */
+  SparseLoops loops(RowJob job) {
+    return loops(job.factors().length, job.isNarrow());
+  }
+
+  /** The scalar loops, unrolled for a number of dense factors, and for narrow lists or any. */
+  SparseLoops loops(int factors, boolean narrow) {
     DType dtype = dtype();
     if (dtype.isComplex()) {
-      return COMPLEX_LOOPS.with(dtype, new Complex(zero.real(), 0), add, multiply, factors);
+      return COMPLEX_LOOPS.with(dtype, new Complex(zero.real(), 0), add, multiply, factors, narrow);
     }
     return IntegerLimits.isIntegral(dtype)
-        ? LONG_LOOPS.with(dtype, zero.integer(), add, multiply, factors)
-        : DOUBLE_LOOPS.with(dtype, zero.real(), add, multiply, factors);
+        ? LONG_LOOPS.with(dtype, zero.integer(), add, multiply, factors, narrow)
+        : DOUBLE_LOOPS.with(dtype, zero.real(), add, multiply, factors, narrow);
   }
 
   /** The fastest loops for a job along dense runs. */
@@ -82,6 +87,6 @@ record Algebra(Scalar zero, Object add, Object multiply, SemiringOps.@Nullable K
         Simd.AVAILABLE && kind != null && !job.accumulate()
             ? SparseLanes.find(kind, zero, factors, job.length())
             : null;
-    return vectorised != null ? vectorised : loops(factors);
+    return vectorised != null ? vectorised : loops(job);
   }
 }

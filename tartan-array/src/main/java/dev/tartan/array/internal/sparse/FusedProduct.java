@@ -188,7 +188,7 @@ final class FusedProduct {
   }
 
   private void gather(RowJob job, long rows) {
-    SparseLoops loops = algebra.loops(job.factors().length);
+    SparseLoops loops = algebra.loops(job);
     job.chunks(rows).each((from, to) -> loops.gather(job, from, to));
   }
 

@@ -98,6 +98,16 @@ public final class Indices {
     }
   }
 
+  /** Whether the elements have four bytes. */
+  boolean isNarrow() {
+    return !wide;
+  }
+
+  /** As {@link #get}, for a kernel that knows the list to be narrow and keeps it alive. */
+  long getNarrow(long position) {
+    return Raw.getInt(address + (position << 2));
+  }
+
   /** Writes an element of a list under construction. */
   public void set(long position, long element) {
     try {

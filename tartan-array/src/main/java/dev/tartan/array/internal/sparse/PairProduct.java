@@ -1,7 +1,6 @@
 package dev.tartan.array.internal.sparse;
 
 import dev.tartan.array.internal.Strided;
-import dev.tartan.array.internal.sparse.SparseLoops.Csr;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -110,14 +109,12 @@ final class PairProduct {
     long rows = leftRows.keys().count();
     long meanRow = 1 + rightValues.size() / right.starts().size();
     Chunks chunks = Chunks.ofRows(left.starts(), 4 * meanRow);
+    SparseLoops loops = algebra.loops(0, left.isNarrow() && right.isNarrow());
     Indices starts = Indices.empty(rows + 1, Long.MAX_VALUE);
     chunks.eachWith(
         () -> Indices.zeros(columns.count(), rows),
-        (lastRowOfColumn, from, to) -> {
-          for (long row = from; row < to; row++) {
-            starts.set(row + 1, countRow(right, row, lastRowOfColumn));
-          }
-        });
+        (stamps, from, to) -> loops.countRows(left, right, stamps, starts, from, to),
+        right);
     starts.set(0, 0);
     for (long row = 0; row < rows; row++) {
       starts.set(row + 1, starts.get(row + 1) + starts.get(row));
@@ -125,36 +122,11 @@ final class PairProduct {
     long count = starts.get(rows);
     Strided values = Strided.empty(algebra.dtype(), count);
     Csr product = new Csr(starts, Indices.empty(count, columns.count()), values.address());
-    SparseLoops loops = algebra.loops(0);
     chunks.eachWith(
         () -> new RowWorkspace(columns.count(), algebra.zero()),
-        (own, from, to) -> {
-          for (long row = from; row < to; row++) {
-            own.listColumns(left, right, product, row);
-            loops.multiplyRow(left, right, product, row, own.sums());
-          }
-        },
-        this);
+        (own, from, to) -> loops.multiplyRows(left, right, product, own, from, to),
+        this, right);
     return new SparseBlock(patternOf(starts, columns.coordinates(product.columns())), values);
-  }
-
-  /** The number of entries in a row of the product. A thread counts its rows in ascending order. */
-  private long countRow(Csr right, long row, Indices lastRowOfColumn) {
-    Indices columns = right.columns();
-    long stamp = row + 1;
-    long count = 0;
-    for (long p = left.start(row), end = left.start(row + 1); p < end; p += Step.one) {
-      long picked = left.columns().get(p);
-      if (picked < 0) {
-        continue;
-      }
-      for (long q = right.start(picked), last = right.start(picked + 1); q < last; q += Step.one) {
-        long column = columns.get(q);
-        count += (lastRowOfColumn.get(column) - stamp) >>> 63;
-        lastRowOfColumn.set(column, stamp);
-      }
-    }
-    return count;
   }
 
   private Pattern patternOf(Indices starts, Tuples columns) {

@@ -33,6 +33,15 @@ public record RowJob(
     return picks[factor].get(entry) * length;
   }
 
+  /** Whether all lists have four bytes an element. */
+  boolean isNarrow() {
+    boolean narrow = starts == null || starts.isNarrow();
+    for (Indices list : picks) {
+      narrow &= list.isNarrow();
+    }
+    return narrow;
+  }
+
   /** The rows, cut into chunks of about equal work. */
   Chunks chunks(long rows) {
     return starts == null ? Chunks.even(rows, length) : Chunks.ofRows(starts, length);

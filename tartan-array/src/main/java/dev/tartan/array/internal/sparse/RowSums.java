@@ -19,24 +19,12 @@ final class RowSums {
     return sum(algebra, starts, values);
   }
 
-  /** {@code values[i] ⊗ factor[picks[i]]} for each i: the sums of rows of one entry each. */
-  static Strided products(Algebra algebra, Strided values, Strided factor, Indices picks) {
-    Strided products = Strided.empty(values.dtype(), values.size());
-    SparseLoops loops = algebra.loops(1);
-    long[] factors = {factor.address()};
-    RowJob job =
-        new RowJob(
-            null, values.address(), factors, new Indices[] {picks}, 1, products.address(), false);
-    Chunks.each(values.size(), (from, to) -> loops.gather(job, from, to), values, factor);
-    return products;
-  }
-
   private static Strided sum(Algebra algebra, Indices starts, Strided values) {
     long rows = starts.size() - 1;
     Strided sums = Strided.empty(values.dtype(), rows);
-    SparseLoops loops = algebra.loops(0);
     RowJob job =
         new RowJob(starts, values.address(), new long[0], new Indices[0], 1, sums.address(), false);
+    SparseLoops loops = algebra.loops(job);
     job.chunks(rows).each((from, to) -> loops.gather(job, from, to), values);
     return sums;
   }

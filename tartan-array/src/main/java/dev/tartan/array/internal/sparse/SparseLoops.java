@@ -1,23 +1,38 @@
 package dev.tartan.array.internal.sparse;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * All arithmetic on sparse operands, for one {@link Algebra}. The implementations are generated.
  */
 interface SparseLoops extends RunLoops {
   /**
-   * A matrix in CSR form. Whoever makes one keeps the values alive.
+   * Dot products of rows of two matrices, one for each sample.
    *
-   * @param values the address of the entries' values
+   * @param nearRows for each sample, its row of {@code near}, or a negative number for none
+   * @param farRows likewise
+   * @param order the samples, with those of one near row together; null if they are so already
+   * @param values the address of the samples' own values, by which the dot products are multiplied
+   * @param out the address of a result for each sample, written only where {@code reached} is
+   * @param reached the address of a byte for each sample, set where its rows share a column
    */
-  record Csr(Indices starts, Indices columns, long values) {
-    /** The first entry of a row; the row after the last gives the number of entries. */
-    long start(long row) {
-      return starts.get(row);
+  record Samples(
+      Csr near,
+      Indices nearRows,
+      Csr far,
+      Indices farRows,
+      @Nullable Indices order,
+      long values,
+      long out,
+      long reached) {
+
+    boolean isNarrow() {
+      return near.isNarrow() && far.isNarrow() && nearRows.isNarrow() && farRows.isNarrow();
     }
 
-    /** The number of entries in a row; a negative row has none. */
-    long length(long row) {
-      return row < 0 ? 0 : starts.get(row + 1) - starts.get(row);
+    /** The sample that has a position in the order. */
+    long at(long position) {
+      return order == null ? position : order.get(position);
     }
   }
 
@@ -25,21 +40,22 @@ interface SparseLoops extends RunLoops {
   void gather(RowJob job, long fromRow, long toRow);
 
   /**
-   * One row of {@code left} times {@code right}, written to the same row of {@code product}, whose
-   * columns are there already.
+   * Counts the entries in rows of {@code left} times {@code right}, and writes each row's number
+   * after that row's place in {@code counts}. A thread takes its rows in ascending order.
    *
    * @param left its columns are rows of {@code right}, or negative where that has none
-   * @param sums the address of one zero for each column; they are zero again afterwards
+   * @param stamps for each column, 1 + the last row that reached it, or 0
    */
-  void multiplyRow(Csr left, Csr right, Csr product, long row, long sums);
+  void countRows(Csr left, Csr right, Indices stamps, Indices counts, long fromRow, long toRow);
+
+  /** Writes the columns and values of those rows to {@code product}, whose starts are there. */
+  void multiplyRows(
+      Csr left, Csr right, Csr product, RowWorkspace workspace, long fromRow, long toRow);
 
   /**
-   * Stores the dot product of a marked row with a row of {@code walked} as element {@code position}
-   * of {@code out}, and returns whether they have a column in common.
+   * Computes the samples at a range of positions in their order.
    *
-   * @param marks for each column, 1 + the marked row's entry in it, or 0
-   * @param markedValues the address of the values of the matrix that has the marked row
+   * @param marks for each column, 1 + some entry of the near matrix in it, or 0
    */
-  boolean dotMarked(
-      Indices marks, long markedValues, Csr walked, long row, long out, long position);
+  void sample(Samples samples, Indices marks, long from, long to);
 }

@@ -24,10 +24,26 @@ final class TupleSort {
   }
 
   static Sorted sort(Tuples tuples) {
-    return isSorted(tuples) ? new Sorted(tuples, null) : new TupleSort(tuples).sort();
+    // The sort is stable, so trailing axes that are in order need no part in it.
+    int leading = 0;
+    while (!isSorted(tuples.select(AxisLists.range(leading, tuples.ndim())))) {
+      leading++;
+    }
+    if (leading == 0) {
+      return new Sorted(tuples, null);
+    }
+    Tuples keys = tuples.select(AxisLists.range(0, leading));
+    if (keys.capacity() > tuples.count()) {
+      return new TupleSort(tuples).sort(leading);
+    }
+    Indices order = CountingSort.order(keys.linear(), keys.capacity());
+    return new Sorted(tuples.take(order), order);
   }
 
   private static boolean isSorted(Tuples tuples) {
+    if (tuples.ndim() == 0) {
+      return true;
+    }
     long disorderedChunks =
         Chunks.even(tuples.count())
             .sum(
@@ -42,13 +58,13 @@ final class TupleSort {
     return disorderedChunks == 0;
   }
 
-  private Sorted sort() {
+  private Sorted sort(int leading) {
     long count = tuples.count();
     Indices keys = Indices.empty(count, Long.MAX_VALUE);
     Indices order = Indices.empty(count, Long.MAX_VALUE);
-    int end = bits.length;
+    int end = leading;
     for (int start = keyStart(end); ; end = start, start = keyStart(end)) {
-      pack(start, end, keys, order);
+      pack(start, end, end == leading, keys, order);
       new Keyed(keys.array(), order.array()).sort();
       if (start == 0) {
         break;
@@ -74,14 +90,14 @@ final class TupleSort {
     return start;
   }
 
-  /** Packs some axes in the order found so far; the last axes come first, and start that order. */
-  private void pack(int start, int end, Indices keys, Indices order) {
+  /** Packs some axes in the order found so far, which the first call starts. */
+  private void pack(int start, int end, boolean first, Indices keys, Indices order) {
     Indices[] axes = tuples.axes().toArray(Indices[]::new);
     Chunks.each(
         tuples.count(),
         (from, to) -> {
           for (long i = from; i < to; i++) {
-            long position = end == axes.length ? i : order.get(i);
+            long position = first ? i : order.get(i);
             long key = 0;
             for (int axis = start; axis < end; axis++) {
               key = (key << bits[axis]) | axes[axis].get(position);
