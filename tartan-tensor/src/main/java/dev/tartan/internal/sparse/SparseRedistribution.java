@@ -9,6 +9,7 @@ import dev.tartan.array.internal.sparse.SparseBlocks;
 import dev.tartan.comm.Communicator;
 import dev.tartan.internal.RankWorld;
 import dev.tartan.internal.SparseTensor;
+import dev.tartan.internal.move.MeshComms;
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.internal.Distributions;
 import dev.tartan.layout.internal.RankGroups;
@@ -76,6 +77,11 @@ public final class SparseRedistribution {
       Monoid monoid) {
     if (RankGroups.along(from.mesh(), summedMeshAxes).size() == 1) {
       return move(world, partial, from, to);
+    }
+    if (from.equals(to)) {
+      Communicator group = MeshComms.along(world, from.mesh(), summedMeshAxes);
+      // A failure within one group must reach the others too.
+      return world.comm().agree(() -> SparseCollectives.allReduce(group, partial, monoid));
     }
     return route(
         world,

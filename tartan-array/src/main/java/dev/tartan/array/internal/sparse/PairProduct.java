@@ -125,7 +125,8 @@ final class PairProduct {
     chunks.eachWith(
         () -> new RowWorkspace(columns.count(), algebra.zero()),
         (own, from, to) -> loops.multiplyRows(left, right, product, own, from, to),
-        this, right);
+        this,
+        right);
     return new SparseBlock(patternOf(starts, columns.coordinates(product.columns())), values);
   }
 
