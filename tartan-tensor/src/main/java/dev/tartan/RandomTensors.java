@@ -33,4 +33,12 @@ public sealed interface RandomTensors permits SeededRandom {
    * Draws INT64 numbers evenly from {@code low} up to, but not including, {@code high}. Collective.
    */
   Tensor integers(long low, long high, long... shape);
+
+  /** Draws an order of the INT64 numbers from 0 up to {@code count}, all equally likely. Collective. */
+  Tensor permutation(long count);
+
+  /** Copies a tensor with its first axis in a random order. Collective. */
+  default Tensor permutation(Tensor tensor) {
+    return Indexing.take(tensor, permutation(tensor.extent(0)), 0);
+  }
 }

@@ -1,5 +1,7 @@
 package dev.tartan.internal.create;
 
+import dev.tartan.internal.SparseTensor;
+
 import dev.tartan.Tensor;
 import dev.tartan.array.DType;
 import dev.tartan.array.NdArray;
@@ -26,7 +28,10 @@ public final class Export {
           "only a 0-d tensor is a number, and this one has shape %s; index or reduce it first"
               .formatted(Axes.format(tensor.shape())));
     }
-    return dense(tensor).shard();
+    return switch (tensor) {
+ case DenseTensor dense -> dense.shard();
+ case SparseTensor sparse -> sparse.block().toDense(sparse.fillValue());
+};
   }
 
   public static Object toArray(Tensor tensor, DType dtype) {

@@ -1,5 +1,8 @@
 package dev.tartan.internal.create;
 
+import dev.tartan.internal.shape.Temporaries;
+import dev.tartan.internal.sort.Sorter;
+
 import dev.tartan.RandomTensors;
 import dev.tartan.Tensor;
 import dev.tartan.array.DType;
@@ -35,6 +38,11 @@ public final class SeededRandom implements RandomTensors {
       throw new IllegalArgumentException("there are no integers from " + low + " up to " + high);
     }
     return factory.generate(DType.INT64, next().integers(low, high), shape);
+  }
+
+  @Override
+  public Tensor permutation(long count) {
+    return Temporaries.freed(() -> Sorter.positions(false).along(factory.generate(DType.INT64, next().bits(), count), 0));
   }
 
   private RandomDraw next() {

@@ -1,5 +1,7 @@
 package dev.tartan.internal.shape;
 
+import dev.tartan.array.internal.Axes;
+
 import dev.tartan.Tensor;
 import dev.tartan.array.internal.Slice;
 import dev.tartan.array.internal.Strided;
@@ -46,6 +48,16 @@ public final class Slicing {
       case DenseTensor dense -> dense(dense, slices);
       case SparseTensor sparse -> SparseSlices.slice(sparse, slices);
     };
+  }
+
+  /** Reverses some axes, or all if none are given. */
+  public static Tensor flip(Tensor tensor, int[] axes) {
+    Slice[] slices = all(tensor.shape());
+    int[] reversed = axes.length == 0 ? Axes.permutation(axes, slices.length) : Axes.distinct(axes, slices.length);
+    for (int axis : reversed) {
+      slices[axis] = Slice.resolve(-1, Long.MIN_VALUE, -1, tensor.extent(axis));
+    }
+    return of(tensor, slices);
   }
 
   /** Returns a view, unless a cut axis is reversed or cyclic: such an axis moves to even blocks. */

@@ -1,5 +1,9 @@
 package dev.tartan.internal.shape;
 
+import dev.tartan.internal.RankWorld;
+import dev.tartan.array.DType;
+import dev.tartan.layout.Distribution;
+
 import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.internal.DenseTensor;
@@ -26,7 +30,12 @@ public final class Temporaries {
    * is large and one rank runs out of memory, all throw.
    */
   public static Strided shard(DenseTensor model, Supplier<Strided> step) {
-    double bytes = Distributions.largestShard(model.distribution()) * model.dtype().byteSize();
-    return bytes < AGREED_FROM_BYTES ? step.get() : model.world().comm().agree(step::get);
+    return shard(model.world(), model.dtype(), model.distribution(), step);
+  }
+
+  /** As {@link #shard(DenseTensor, Supplier)}, for a tensor that does not exist yet. */
+  public static Strided shard(RankWorld world, DType dtype, Distribution distribution, Supplier<Strided> step) {
+    double bytes = Distributions.largestShard(distribution) * dtype.byteSize();
+    return bytes < AGREED_FROM_BYTES ? step.get() : world.comm().agree(step);
   }
 }

@@ -1,5 +1,7 @@
 package dev.tartan.array.internal.index;
 
+import dev.tartan.array.internal.IntegerLimits;
+
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.Parallel;
 import dev.tartan.array.internal.Raw;
@@ -20,6 +22,25 @@ public final class Sequences {
     RunFiller filler = ofLongs(first, 1);
     Parallel.ranges(count, GRAIN, (a, b) -> filler.fill(base + a * Long.BYTES, a, b - a));
     return range;
+  }
+
+  /** Returns {@code first, first + 1, ...}, each as often as the next of the counts says. */
+  public static Strided repeated(long first, Strided counts) {
+    Strided source = counts.as(DType.INT64).contiguous();
+    long in = source.address();
+    long total = 0;
+    for (long i = 0; i < source.size(); i++) {
+      total = IntegerLimits.saturatedSum(total, Raw.getLong(in + i * Long.BYTES));
+    }
+    Strided result = Strided.empty(DType.INT64, total);
+    long out = result.address();
+    for (long i = 0; i < source.size(); i++) {
+      for (long left = Raw.getLong(in + i * Long.BYTES); left > 0; left--, out += Long.BYTES) {
+        Raw.setLong(out, first + i);
+      }
+    }
+    Reference.reachabilityFence(source);
+    return result;
   }
 
   /** Fills INT64 elements with {@code start + position * step}. */

@@ -1,0 +1,135 @@
+package dev.tartan.internal.sort;
+
+import dev.tartan.Elementwise;
+import dev.tartan.Tensor;
+import dev.tartan.array.DType;
+import dev.tartan.array.internal.Axes;
+import dev.tartan.array.internal.JavaArrays;
+import dev.tartan.array.internal.Strided;
+import dev.tartan.internal.DenseTensor;
+import dev.tartan.internal.RankWorld;
+import dev.tartan.internal.index.AlongAxis;
+import dev.tartan.internal.shape.Reshape;
+import dev.tartan.internal.shape.Splits;
+import dev.tartan.internal.shape.Temporaries;
+import dev.tartan.internal.shape.Transpose;
+import dev.tartan.layout.Distribution;
+import dev.tartan.layout.internal.Distributions;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** Medians and quantiles: sorts each lane, and fetches the two neighbours of each quantile. */
+public final class Quantiles {
+  private final DenseTensor tensor;
+  private final boolean skipsNan;
+  private final int[] axes;
+  private final long[] resultShape;
+
+  private interface Interpolation {
+    double between(double below, double above, double fraction);
+  }
+
+  public Quantiles(Tensor tensor, boolean skipsNan, boolean keepDims, int[] axes) {
+    this.tensor = DenseTensor.require(tensor, "a median or quantile");
+    Tallies.requireReal(tensor, "a median or quantile");
+    this.skipsNan = skipsNan;
+    int ndim = tensor.ndim();
+    this.axes = axes.length == 0 ? IntStream.range(0, ndim).toArray() : Axes.distinct(axes, ndim);
+    Arrays.sort(this.axes);
+    this.resultShape =
+        IntStream.range(0, ndim)
+            .filter(axis -> keepDims || !isReduced(axis))
+            .mapToLong(axis -> isReduced(axis) ? 1 : tensor.extent(axis))
+            .toArray();
+  }
+
+  private boolean isReduced(int axis) {
+    return Arrays.binarySearch(axes, axis) >= 0;
+  }
+
+  public Tensor median() {
+    return single(0.5, (below, above, fraction) -> fraction == 0 ? below : (below + above) / 2);
+  }
+
+  public Tensor at(double q) {
+    return single(q, Quantiles::linear);
+  }
+
+  public Tensor at(double[] q) {
+    long[] shape = LongStream.concat(LongStream.of(q.length), Arrays.stream(resultShape)).toArray();
+    return Temporaries.freed(
+        () -> Reshape.dense(Transpose.view(table(q, Quantiles::linear), new int[] {1, 0}), shape));
+  }
+
+  private Tensor single(double q, Interpolation interpolation) {
+    DType dtype = tensor.dtype() == DType.FLOAT32 ? DType.FLOAT32 : DType.FLOAT64;
+    return Temporaries.freed(
+        () -> Reshape.dense((DenseTensor) table(new double[] {q}, interpolation).astype(dtype), resultShape));
+  }
+
+  /** Works from the nearer end, as NumPy does, which keeps the result monotonic in q. */
+  private static double linear(double below, double above, double fraction) {
+    double gap = above - below;
+    return fraction < 0.5 ? below + gap * fraction : above - gap * (1 - fraction);
+  }
+
+  /** Returns a FLOAT64 row of quantiles for each lane. */
+  private DenseTensor table(double[] q, Interpolation interpolation) {
+    if (!Arrays.stream(q).allMatch(each -> each >= 0 && each <= 1)) {
+      throw new IllegalArgumentException("quantiles lie from 0 to 1, unlike " + Arrays.toString(q));
+    }
+    RankWorld world = tensor.world();
+    DenseTensor lanes = lanes();
+    Distribution rows = Distributions.dropAxes(lanes.distribution(), 1);
+    long[] counts = usable(lanes, rows);
+    double[] values = neighbours(lanes, rows, counts, q);
+    double[] results = new double[values.length / 2];
+    for (int i = 0; i < results.length; i++) {
+      long count = counts[i / q.length];
+      double position = (double) (count - 1) * q[i % q.length];
+      results[i] =
+          count == 0
+              ? Double.NaN
+              : interpolation.between(values[2 * i], values[2 * i + 1], position - Math.floor(position));
+    }
+    Strided shard = JavaArrays.copyOf(results, counts.length, q.length);
+    return new DenseTensor(world, Distributions.insertAxis(rows, 1, q.length), shard);
+  }
+
+  /** Returns a matrix with a row for each lane, whole on its rank if there are enough to share. */
+  private DenseTensor lanes() {
+    int[] order = Transpose.moving(tensor.ndim(), tensor.ndim() - axes.length, axes);
+    long length = Axes.size(Arrays.stream(axes).mapToLong(tensor::extent).toArray());
+    long count = Axes.size(resultShape);
+    DenseTensor matrix = Reshape.dense(Transpose.view(tensor, order), count, length);
+    return matrix.isReplicated() ? matrix : Splits.along(matrix, count >= tensor.world().size() ? 0 : 1);
+  }
+
+  /** Returns how many elements of each of this rank's lanes count; none if the result is NaN. */
+  private long[] usable(DenseTensor lanes, Distribution rows) {
+    long length = lanes.extent(1);
+    long[] nans =
+        lanes.dtype().isFloating()
+            ? Elementwise.isnan(lanes).sum(1).redistribute(rows).local().toLongArray()
+            : new long[Math.toIntExact(rows.localShape(lanes.world().rank())[0])];
+    return Arrays.stream(nans).map(count -> skipsNan || count == 0 ? length - count : 0).toArray();
+  }
+
+  private static double[] neighbours(DenseTensor lanes, Distribution rows, long[] counts, double[] q) {
+    long[] positions = new long[Math.multiplyExact(counts.length, 2 * q.length)];
+    if (lanes.extent(1) == 0) {
+      return new double[positions.length];
+    }
+    for (int i = 0; i < positions.length / 2; i++) {
+      long last = Math.max(0, counts[i / q.length] - 1);
+      positions[2 * i] = (long) ((double) last * q[i % q.length]);
+      positions[2 * i + 1] = Math.min(last, positions[2 * i] + 1);
+    }
+    Distribution pairs = Distributions.insertAxis(rows, 1, 2L * q.length);
+    DenseTensor wanted =
+        new DenseTensor(lanes.world(), pairs, JavaArrays.copyOf(positions, counts.length, 2L * q.length));
+    DenseTensor sorted = Sorter.values(false).along(lanes, 1);
+    return AlongAxis.take(sorted, wanted, 1).redistribute(pairs).shard().toDoubleArray();
+  }
+}
