@@ -89,6 +89,9 @@ public sealed interface Index permits Subscript {
   /** Returns the indices one after another, as if separated by commas. */
   static Index of(Index... parts) {
     return new Subscript(
-        Arrays.stream(parts).map(part -> ((Subscript) part).items()).flatMap(List::stream).toList());
+        Arrays.stream(parts)
+            .map(part -> ((Subscript) part).items())
+            .flatMap(List::stream)
+            .toList());
   }
 }

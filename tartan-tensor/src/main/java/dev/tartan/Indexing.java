@@ -31,7 +31,9 @@ public final class Indexing {
     return Selection.of(tensor, Index.of(indices)).read();
   }
 
-  /** As {@link #get(Tensor, Index...)}, with an index in the notation of {@link Index#of(String)}. */
+  /**
+   * As {@link #get(Tensor, Index...)}, with an index in the notation of {@link Index#of(String)}.
+   */
   public static Tensor get(Tensor tensor, String index) {
     return get(tensor, Index.of(index));
   }
@@ -58,8 +60,8 @@ public final class Indexing {
 
   /**
    * Returns a copy in which the values, cast to the tensor's type, are combined into the positions
-   * that the index names, as by NumPy's {@code add.at}. A position that repeats takes all its values,
-   * in the index's row-major order, so the bits do not depend on the distribution.
+   * that the index names, as by NumPy's {@code add.at}. A position that repeats takes all its
+   * values, in the index's row-major order, so the bits do not depend on the distribution.
    */
   public static Tensor scatter(Tensor tensor, Index index, Tensor values, Monoid combine) {
     return Updates.apply(tensor, index, values, combine);
@@ -82,6 +84,7 @@ public final class Indexing {
 
   /** Returns a copy with {@code values} at the positions that {@link #takeAlongAxis} reads. */
   public static Tensor putAlongAxis(Tensor tensor, Tensor indices, Tensor values, int axis) {
-    return with(tensor, AlongAxis.index(tensor, indices, Axes.normalize(axis, tensor.ndim())), values);
+    return with(
+        tensor, AlongAxis.index(tensor, indices, Axes.normalize(axis, tensor.ndim())), values);
   }
 }

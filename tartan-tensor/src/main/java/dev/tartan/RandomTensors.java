@@ -34,7 +34,9 @@ public sealed interface RandomTensors permits SeededRandom {
    */
   Tensor integers(long low, long high, long... shape);
 
-  /** Draws an order of the INT64 numbers from 0 up to {@code count}, all equally likely. Collective. */
+  /**
+   * Draws an order of the INT64 numbers from 0 up to {@code count}, all equally likely. Collective.
+   */
   Tensor permutation(long count);
 
   /** Copies a tensor with its first axis in a random order. Collective. */

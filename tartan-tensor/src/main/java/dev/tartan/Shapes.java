@@ -1,7 +1,6 @@
 package dev.tartan;
 
 import dev.tartan.array.internal.Axes;
-import dev.tartan.internal.DenseTensor;
 import dev.tartan.internal.create.Import;
 import dev.tartan.internal.shape.Diagonals;
 import dev.tartan.internal.shape.Joining;
@@ -81,8 +80,8 @@ public final class Shapes {
   }
 
   /**
-   * Returns the coordinate grids of 1-d tensors, as views, with NumPy's default {@code xy} indexing:
-   * the first tensor runs along axis 1 and the second along axis 0.
+   * Returns the coordinate grids of 1-d tensors, as views, with NumPy's default {@code xy}
+   * indexing: the first tensor runs along axis 1 and the second along axis 0.
    */
   public static List<Tensor> meshgrid(Tensor... vectors) {
     List<Tensor> grids = meshgridIj(vectors);

@@ -6,9 +6,9 @@ import dev.tartan.internal.sort.Tallies;
 /**
  * Order statistics and counts of dense, real tensors. {@link Reductions} has means and variances.
  *
- * <p>Everything here is collective and exact: nothing is sampled, and no tensor is gathered. No axes
- * means all axes. A median or quantile is FLOAT32 for FLOAT32 and else FLOAT64, and NaN for a lane
- * that is empty.
+ * <p>Everything here is collective and exact: nothing is sampled, and no tensor is gathered. No
+ * axes means all axes. A median or quantile is FLOAT32 for FLOAT32 and else FLOAT64, and NaN for a
+ * lane that is empty.
  */
 public final class Statistics {
   private Statistics() {}

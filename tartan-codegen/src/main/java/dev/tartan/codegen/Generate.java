@@ -12,7 +12,6 @@ public final class Generate {
     SourceTree tree = new SourceTree(Path.of(args[0]));
     ContractionSources.write(tree);
     ElementwiseSources.write(tree);
-    IndexSources.write(tree);
     SparseSources.write(tree);
     tree.deleteStaleFiles();
   }

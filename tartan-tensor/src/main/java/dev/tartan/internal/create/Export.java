@@ -1,7 +1,5 @@
 package dev.tartan.internal.create;
 
-import dev.tartan.internal.SparseTensor;
-
 import dev.tartan.Tensor;
 import dev.tartan.array.DType;
 import dev.tartan.array.NdArray;
@@ -11,6 +9,7 @@ import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.internal.DenseTensor;
 import dev.tartan.internal.RankWorld;
+import dev.tartan.internal.SparseTensor;
 import dev.tartan.internal.shape.Splits;
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.IndexRuns;
@@ -29,9 +28,9 @@ public final class Export {
               .formatted(Axes.format(tensor.shape())));
     }
     return switch (tensor) {
- case DenseTensor dense -> dense.shard();
- case SparseTensor sparse -> sparse.block().toDense(sparse.fillValue());
-};
+      case DenseTensor dense -> dense.shard();
+      case SparseTensor sparse -> sparse.block().toDense(sparse.fillValue());
+    };
   }
 
   public static Object toArray(Tensor tensor, DType dtype) {

@@ -1,12 +1,11 @@
 package dev.tartan.internal.create;
 
-import dev.tartan.internal.shape.Temporaries;
-import dev.tartan.internal.sort.Sorter;
-
 import dev.tartan.RandomTensors;
 import dev.tartan.Tensor;
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.index.RandomDraw;
+import dev.tartan.internal.shape.Temporaries;
+import dev.tartan.internal.sort.Sorter;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Numbers the tensors that are drawn from one seed. */
@@ -42,7 +41,9 @@ public final class SeededRandom implements RandomTensors {
 
   @Override
   public Tensor permutation(long count) {
-    return Temporaries.freed(() -> Sorter.positions(false).along(factory.generate(DType.INT64, next().bits(), count), 0));
+    return Temporaries.freed(
+        () ->
+            Sorter.positions(false).along(factory.generate(DType.INT64, next().bits(), count), 0));
   }
 
   private RandomDraw next() {

@@ -27,7 +27,8 @@ public final class AlongAxis {
     boolean lanesAreHere =
         source.distribution().placement(axis).parts() == 1
             && (!Splits.isLocal(source) || Splits.isLocal(operands.getLast()))
-            && IntStream.range(0, shape.length).allMatch(a -> a == axis || shape[a] == source.extent(a));
+            && IntStream.range(0, shape.length)
+                .allMatch(a -> a == axis || shape[a] == source.extent(a));
     return Temporaries.freed(
         () ->
             lanesAreHere
@@ -35,12 +36,15 @@ public final class AlongAxis {
                 : (DenseTensor) Selection.of(source, index(source, indices, axis)).read());
   }
 
-  private static DenseTensor locally(DenseTensor tensor, DenseTensor indices, int axis, long[] shape) {
+  private static DenseTensor locally(
+      DenseTensor tensor, DenseTensor indices, int axis, long[] shape) {
     RankWorld world = tensor.world();
     Distribution result = Distributions.reblock(tensor.distribution(), axis, shape[axis]);
     DenseTensor positions = Operands.positions(indices, tensor.extent(axis), axis);
     Strided beside = Stretching.dense(positions, shape).redistribute(result).shard();
-    Strided shard = Temporaries.shard(world, tensor.dtype(), result, () -> Take.alongAxis(tensor.shard(), axis, beside));
+    Strided shard =
+        Temporaries.shard(
+            world, tensor.dtype(), result, () -> Take.alongAxis(tensor.shard(), axis, beside));
     return new DenseTensor(world, result, shard);
   }
 
@@ -54,7 +58,10 @@ public final class AlongAxis {
 
   private static Tensor lanes(Tensor tensor, int axis) {
     long extent = tensor.extent(axis);
-    return tensor.world().arange(extent).reshape(Stretching.alongOneAxis(tensor.ndim(), axis, extent));
+    return tensor
+        .world()
+        .arange(extent)
+        .reshape(Stretching.alongOneAxis(tensor.ndim(), axis, extent));
   }
 
   private static long[] resultShape(Tensor tensor, Tensor indices, int axis) {

@@ -44,7 +44,9 @@ public final class Nonzero {
       long inner = Splits.inner(tensor.shape(), axis);
       long extent = tensor.extent(axis);
       indices.add(
-          flat.withShard(Temporaries.shard(flat, () -> Sequences.map(flat.shard(), at -> at / inner % extent))));
+          flat.withShard(
+              Temporaries.shard(
+                  flat, () -> Sequences.map(flat.shard(), at -> at / inner % extent))));
     }
     return List.copyOf(indices);
   }

@@ -23,7 +23,8 @@ public final class Operands {
 
   public static void requireIntegers(Tensor tensor, String role) {
     if (!tensor.dtype().isInteger()) {
-      throw new IllegalArgumentException(role + " must have an integer type, not " + tensor.dtype());
+      throw new IllegalArgumentException(
+          role + " must have an integer type, not " + tensor.dtype());
     }
   }
 

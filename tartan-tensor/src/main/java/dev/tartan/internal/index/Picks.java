@@ -40,11 +40,16 @@ final class Picks {
     this.viewShape = viewShape;
     this.resultAxis = resultAxis;
     this.axes =
-        sources.stream().flatMapToInt(s -> IntStream.range(s.viewAxis, s.viewAxis + s.span)).toArray();
+        sources.stream()
+            .flatMapToInt(s -> IntStream.range(s.viewAxis, s.viewAxis + s.span))
+            .toArray();
     List<DenseTensor> lists = new ArrayList<>();
     for (Source source : sources) {
       boolean mask = source.tensor.dtype() == DType.BOOL;
-      lists.add(mask ? Nonzero.flat(source.tensor) : Operands.positions(source.tensor, extent(source), source.axis));
+      lists.add(
+          mask
+              ? Nonzero.flat(source.tensor)
+              : Operands.positions(source.tensor, extent(source), source.axis));
     }
     Stretching.commonShape(lists);
     Tensor combined = lists.getFirst();
@@ -92,7 +97,8 @@ final class Picks {
 
   /** Returns the extents of the axes that are not indexed, with others inserted among them. */
   private long[] shape(int at, long... inserted) {
-    long[] rest = Arrays.stream(order(0)).skip(axes.length).mapToLong(axis -> viewShape[axis]).toArray();
+    long[] rest =
+        Arrays.stream(order(0)).skip(axes.length).mapToLong(axis -> viewShape[axis]).toArray();
     return LongStream.concat(
             LongStream.concat(Arrays.stream(rest, 0, at), Arrays.stream(inserted)),
             Arrays.stream(rest, at, rest.length))

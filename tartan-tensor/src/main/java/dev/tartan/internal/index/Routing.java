@@ -1,13 +1,12 @@
 package dev.tartan.internal.index;
 
+import dev.tartan.array.internal.JavaArrays;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.index.Buckets;
 import dev.tartan.array.internal.index.KeySearch;
 import dev.tartan.array.internal.index.Put;
 import dev.tartan.array.internal.index.Take;
-import dev.tartan.array.internal.JavaArrays;
 import dev.tartan.comm.Communicator;
-import dev.tartan.internal.shape.Splits;
 import java.util.Arrays;
 
 /**

@@ -34,7 +34,8 @@ public final class Scattering {
     Strided where = routing.send(listed.shard());
     Strided what = routing.send(rows.redistribute(beside).shard());
     IndexRuns mine = target.distribution().indices(comm.rank(), 0);
-    return target.withShard(comm.agree(() -> updated(target, Taking.local(where, mine), what, combine)));
+    return target.withShard(
+        comm.agree(() -> updated(target, Taking.local(where, mine), what, combine)));
   }
 
   private static Strided updated(

@@ -70,7 +70,8 @@ public final class Selection {
       case Item.Positions(Tensor positions) ->
           sources.add(new Picks.Source(beside(positions), axis, viewAxis, 1));
       case Item.Mask(Tensor mask) -> {
-        if (IntStream.range(0, mask.ndim()).anyMatch(a -> mask.extent(a) != tensor.extent(axis + a))) {
+        if (IntStream.range(0, mask.ndim())
+            .anyMatch(a -> mask.extent(a) != tensor.extent(axis + a))) {
           throw new IllegalArgumentException(
               "a mask of shape %s does not fit shape %s from axis %d on"
                   .formatted(Axes.format(mask.shape()), Axes.format(tensor.shape()), axis));

@@ -34,7 +34,8 @@ public final class Taking {
   /** Takes a user's indices, of any shape. */
   public static Tensor checked(Tensor tensor, Tensor indices, int axis) {
     List<Tensor> operands = Worlds.common(List.of(tensor, indices));
-    DenseTensor positions = Operands.positions(Export.dense(operands.get(1)), tensor.extent(axis), axis);
+    DenseTensor positions =
+        Operands.positions(Export.dense(operands.get(1)), tensor.extent(axis), axis);
     return of(operands.getFirst(), positions, axis);
   }
 
@@ -42,15 +43,20 @@ public final class Taking {
   static Tensor of(Tensor tensor, DenseTensor positions, int axis) {
     long[] old = tensor.shape();
     long[] shape =
-        Arrays.stream(new long[][] {
-              Arrays.copyOf(old, axis), positions.shape(), Arrays.copyOfRange(old, axis + 1, old.length)
-            })
+        Arrays.stream(
+                new long[][] {
+                  Arrays.copyOf(old, axis),
+                  positions.shape(),
+                  Arrays.copyOfRange(old, axis + 1, old.length)
+                })
             .flatMapToLong(LongStream::of)
             .toArray();
     return switch (tensor) {
       case DenseTensor dense ->
-          Temporaries.freed(() -> Reshape.dense(along(dense, Reshape.flat(positions), axis), shape));
-      case SparseTensor sparse -> SparseSlices.take(sparse, axis, positions.toLongArray()).reshape(shape);
+          Temporaries.freed(
+              () -> Reshape.dense(along(dense, Reshape.flat(positions), axis), shape));
+      case SparseTensor sparse ->
+          SparseSlices.take(sparse, axis, positions.toLongArray()).reshape(shape);
     };
   }
 
@@ -70,10 +76,12 @@ public final class Taking {
     return fetch(Splits.along(tensor, axis), Splits.along(positions, 0), axis);
   }
 
-  private static DenseTensor locally(DenseTensor tensor, Strided positions, int axis, Distribution result) {
+  private static DenseTensor locally(
+      DenseTensor tensor, Strided positions, int axis, Distribution result) {
     RankWorld world = tensor.world();
     Strided shard =
-        Temporaries.shard(world, tensor.dtype(), result, () -> Take.slices(tensor.shard(), axis, positions));
+        Temporaries.shard(
+            world, tensor.dtype(), result, () -> Take.slices(tensor.shard(), axis, positions));
     return new DenseTensor(world, result, shard);
   }
 
@@ -93,8 +101,13 @@ public final class Taking {
     Strided asked = routing.send(positions.shard());
     int[] order = Transpose.moving(tensor.ndim(), 0, axis);
     Strided answers =
-        comm.agree(() -> Take.slices(tensor.shard(), axis, local(asked, mine)).transpose(order).contiguous());
-    return new DenseTensor(world, result, routing.reply(answers).transpose(Transpose.inverse(order)));
+        comm.agree(
+            () ->
+                Take.slices(tensor.shard(), axis, local(asked, mine))
+                    .transpose(order)
+                    .contiguous());
+    return new DenseTensor(
+        world, result, routing.reply(answers).transpose(Transpose.inverse(order)));
   }
 
   /** Turns global positions within a rank's block into positions in its shard. */

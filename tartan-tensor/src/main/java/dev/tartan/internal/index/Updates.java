@@ -22,9 +22,11 @@ import org.jspecify.annotations.Nullable;
 public final class Updates {
   private Updates() {}
 
-  public static DenseTensor apply(Tensor tensor, Index index, Tensor values, @Nullable Monoid combine) {
+  public static DenseTensor apply(
+      Tensor tensor, Index index, Tensor values, @Nullable Monoid combine) {
     List<Tensor> operands = Worlds.common(List.of(tensor, values));
-    DenseTensor target = DenseTensor.require(operands.getFirst(), combine == null ? "with" : "scatter");
+    DenseTensor target =
+        DenseTensor.require(operands.getFirst(), combine == null ? "with" : "scatter");
     if (combine != null) {
       MonoidOps.of(combine).requireSupports(target.dtype());
     }
@@ -35,7 +37,8 @@ public final class Updates {
         });
   }
 
-  private static DenseTensor update(DenseTensor target, Index index, DenseTensor values, @Nullable Monoid combine) {
+  private static DenseTensor update(
+      DenseTensor target, Index index, DenseTensor values, @Nullable Monoid combine) {
     if (combine == null
         && values.ndim() == 0
         && ((Subscript) index).items().size() == 1
@@ -47,7 +50,8 @@ public final class Updates {
     DenseTensor view;
     if (selection.hasPicks()) {
       Picks picks = selection.picks();
-      view = picks.write((DenseTensor) selection.view(), fitted(values, picks.resultShape()), combine);
+      view =
+          picks.write((DenseTensor) selection.view(), fitted(values, picks.resultShape()), combine);
     } else {
       view = fitted(values, selection.viewShape());
       if (combine != null) {

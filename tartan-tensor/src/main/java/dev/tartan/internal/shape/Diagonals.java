@@ -40,9 +40,11 @@ public final class Diagonals {
     // A square has the same diagonal as its transpose, so let its rows be the axis that is cut.
     boolean byColumns = tensor.distribution().placement(axis1).isWhole();
     int last = tensor.ndim() - 1;
-    int[] order = Transpose.moving(last + 1, last - 1, byColumns ? axis2 : axis1, byColumns ? axis1 : axis2);
+    int[] order =
+        Transpose.moving(last + 1, last - 1, byColumns ? axis2 : axis1, byColumns ? axis1 : axis2);
     DenseTensor square = Transpose.view(Slicing.dense(tensor, box), order);
-    Distribution rows = Distributions.contiguous(Distributions.makeWhole(square.distribution(), last));
+    Distribution rows =
+        Distributions.contiguous(Distributions.makeWhole(square.distribution(), last));
     RankWorld world = tensor.world();
     long first = rows.indices(world.rank(), last - 1).first();
     Strided diagonal = view(square.redistribute(rows).shard(), first).copy();
@@ -71,11 +73,13 @@ public final class Diagonals {
     Factory factory = vector.isReplicated() ? Factory.replicated(world) : Factory.split(world, 0);
     DenseTensor matrix = factory.filled(Strided.scalar(vector.dtype(), 0L), size, size);
     Slice[] box = {
-      new Slice(Math.max(0, -offset), 1, vector.size()), new Slice(Math.max(0, offset), 1, vector.size())
+      new Slice(Math.max(0, -offset), 1, vector.size()),
+      new Slice(Math.max(0, offset), 1, vector.size())
     };
     DenseTensor square = Slicing.dense(matrix, box);
     Distribution rows = Distributions.dropAxes(square.distribution(), 1);
-    view(square.shard(), rows.indices(world.rank(), 0).first()).copyFrom(vector.redistribute(rows).shard());
+    view(square.shard(), rows.indices(world.rank(), 0).first())
+        .copyFrom(vector.redistribute(rows).shard());
     return matrix;
   }
 
@@ -88,7 +92,8 @@ public final class Diagonals {
     return switch (tensor) {
       case SparseTensor sparse -> SparseShapes.triangle(sparse, lower, shift);
       case DenseTensor dense ->
-          Temporaries.freed(() -> dense.withShard(Temporaries.shard(dense, () -> mask(dense, lower, shift))));
+          Temporaries.freed(
+              () -> dense.withShard(Temporaries.shard(dense, () -> mask(dense, lower, shift))));
     };
   }
 

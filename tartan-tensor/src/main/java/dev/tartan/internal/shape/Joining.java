@@ -40,7 +40,7 @@ public final class Joining {
       dtype = dtype.promote(tensor.dtype());
       extent = Math.addExact(extent, other[along]);
     }
-    
+
     if (tensors.stream().allMatch(Tensor::isSparse)) {
       return SparseShapes.concatenate(
           tensors.stream().map(SparseTensor.class::cast).toList(), along);
@@ -66,7 +66,8 @@ public final class Joining {
           DenseTensor result = new DenseTensor(world, to, world.newShard(dtype, to));
           long start = 0;
           for (Tensor tensor : tensors) {
-            Slice[] box = Slicing.allBut(to.shape(), axis, new Slice(start, 1, tensor.extent(axis)));
+            Slice[] box =
+                Slicing.allBut(to.shape(), axis, new Slice(start, 1, tensor.extent(axis)));
             Slicing.write(Export.dense(tensor.astype(dtype)), result, box);
             start += tensor.extent(axis);
           }

@@ -37,7 +37,8 @@ public final class Padding {
   }
 
   private static long[] widths(long[] given, Tensor tensor) {
-    if ((given.length != 1 && given.length != tensor.ndim()) || Arrays.stream(given).anyMatch(w -> w < 0)) {
+    if ((given.length != 1 && given.length != tensor.ndim())
+        || Arrays.stream(given).anyMatch(w -> w < 0)) {
       throw new IllegalArgumentException(
           "pad needs one width of at least 0, or one for each axis of shape %s, but got %s"
               .formatted(Axes.format(tensor.shape()), Arrays.toString(given)));
@@ -53,11 +54,14 @@ public final class Padding {
     return result;
   }
 
-  /** Fills the borders axis by axis, each from all that is filled so far, which makes the corners. */
+  /**
+   * Fills the borders axis by axis, each from all that is filled so far, which makes the corners.
+   */
   public DenseTensor with(PadMode mode) {
     for (int axis = 0; axis < inside.length; axis++) {
       if (tensor.extent(axis) == 0 && padded.extent(axis) > 0) {
-        throw new IllegalArgumentException("the empty axis " + axis + " can be padded only by a value");
+        throw new IllegalArgumentException(
+            "the empty axis " + axis + " can be padded only by a value");
       }
     }
     return Temporaries.freed(

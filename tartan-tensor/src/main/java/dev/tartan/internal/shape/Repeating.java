@@ -8,7 +8,6 @@ import dev.tartan.internal.DenseTensor;
 import dev.tartan.internal.index.Operands;
 import dev.tartan.internal.index.Taking;
 import dev.tartan.layout.internal.Distributions;
-import java.util.Arrays;
 import java.util.List;
 
 /** Repeats elements: a new axis is broadcast, and then merged with its neighbour. */
@@ -54,7 +53,9 @@ public final class Repeating {
               .formatted(Axes.format(counts.shape()), extent));
     }
     return Temporaries.freed(
-        () -> Taking.along(operands.getFirst(), indices(Stretching.dense(operands.get(1), extent)), axis));
+        () ->
+            Taking.along(
+                operands.getFirst(), indices(Stretching.dense(operands.get(1), extent)), axis));
   }
 
   /** Returns each index of a vector of counts, as often as its count says. */

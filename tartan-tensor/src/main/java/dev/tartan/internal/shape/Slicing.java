@@ -1,8 +1,7 @@
 package dev.tartan.internal.shape;
 
-import dev.tartan.array.internal.Axes;
-
 import dev.tartan.Tensor;
+import dev.tartan.array.internal.Axes;
 import dev.tartan.array.internal.Slice;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.internal.DenseTensor;
@@ -53,7 +52,10 @@ public final class Slicing {
   /** Reverses some axes, or all if none are given. */
   public static Tensor flip(Tensor tensor, int[] axes) {
     Slice[] slices = all(tensor.shape());
-    int[] reversed = axes.length == 0 ? Axes.permutation(axes, slices.length) : Axes.distinct(axes, slices.length);
+    int[] reversed =
+        axes.length == 0
+            ? Axes.permutation(axes, slices.length)
+            : Axes.distinct(axes, slices.length);
     for (int axis : reversed) {
       slices[axis] = Slice.resolve(-1, Long.MIN_VALUE, -1, tensor.extent(axis));
     }

@@ -1,12 +1,11 @@
 package dev.tartan.internal.shape;
 
-import dev.tartan.internal.RankWorld;
 import dev.tartan.array.DType;
-import dev.tartan.layout.Distribution;
-
 import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.internal.DenseTensor;
+import dev.tartan.internal.RankWorld;
+import dev.tartan.layout.Distribution;
 import dev.tartan.layout.internal.Distributions;
 import java.util.function.Supplier;
 
@@ -34,7 +33,8 @@ public final class Temporaries {
   }
 
   /** As {@link #shard(DenseTensor, Supplier)}, for a tensor that does not exist yet. */
-  public static Strided shard(RankWorld world, DType dtype, Distribution distribution, Supplier<Strided> step) {
+  public static Strided shard(
+      RankWorld world, DType dtype, Distribution distribution, Supplier<Strided> step) {
     double bytes = Distributions.largestShard(distribution) * dtype.byteSize();
     return bytes < AGREED_FROM_BYTES ? step.get() : world.comm().agree(step);
   }

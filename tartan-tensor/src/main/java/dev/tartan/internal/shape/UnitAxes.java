@@ -27,7 +27,8 @@ public final class UnitAxes {
 
   public static Tensor squeeze(Tensor tensor, int[] axes) {
     if (axes.length == 0) {
-      return drop(tensor, IntStream.range(0, tensor.ndim()).filter(a -> tensor.extent(a) == 1).toArray());
+      return drop(
+          tensor, IntStream.range(0, tensor.ndim()).filter(a -> tensor.extent(a) == 1).toArray());
     }
     int[] normalized = Axes.distinct(axes, tensor.ndim());
     for (int axis : normalized) {
@@ -54,7 +55,8 @@ public final class UnitAxes {
         Distribution whole = Distributions.makeWhole(dense.distribution(), axes);
         Distribution dropped = Distributions.dropAxes(whole, axes);
         long[] local = dropped.localShape(dense.world().rank());
-        yield new DenseTensor(dense.world(), dropped, dense.redistribute(whole).shard().reshape(local));
+        yield new DenseTensor(
+            dense.world(), dropped, dense.redistribute(whole).shard().reshape(local));
       }
       case SparseTensor sparse -> SparseShapes.squeeze(sparse, axes);
     };

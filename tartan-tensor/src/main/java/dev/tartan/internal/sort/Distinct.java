@@ -48,7 +48,8 @@ public final class Distinct {
               DenseTensor runs = Scattering.rows(order, order, Repeating.indices(counts), null);
               return Reshape.dense(runs, tensor.shape()).redistribute(tensor.distribution());
             });
-    return new UniqueAll(Taking.along(sorted, starts, 0), Taking.along(order, starts, 0), inverse, counts);
+    return new UniqueAll(
+        Taking.along(sorted, starts, 0), Taking.along(order, starts, 0), inverse, counts);
   }
 
   private static DenseTensor runStarts(DenseTensor sorted, boolean nansAreEqual) {
@@ -57,11 +58,13 @@ public final class Distinct {
           Tensor previous = Joining.roll(sorted, 1, 0);
           Tensor differs = Elementwise.notEqual(sorted, previous);
           if (nansAreEqual && sorted.dtype().realType().isFloating()) {
-            Tensor twoNans = Elementwise.logicalAnd(Elementwise.isnan(sorted), Elementwise.isnan(previous));
+            Tensor twoNans =
+                Elementwise.logicalAnd(Elementwise.isnan(sorted), Elementwise.isnan(previous));
             differs = Elementwise.logicalAnd(differs, Elementwise.logicalNot(twoNans));
           }
           DenseTensor starts = (DenseTensor) differs;
-          if (starts.shard().size() > 0 && starts.distribution().indices(sorted.world().rank(), 0).first() == 0) {
+          if (starts.shard().size() > 0
+              && starts.distribution().indices(sorted.world().rank(), 0).first() == 0) {
             starts.shard().setLong(1, 0);
           }
           return Nonzero.flat(starts);
@@ -74,8 +77,10 @@ public final class Distinct {
     }
     return Temporaries.freed(
         () -> {
-          DenseTensor end = DenseTensor.replicated(starts.world(), Strided.scalar(DType.INT64, total).reshape(1));
-          Tensor ends = Joining.concat(List.of(Slicing.along(starts, 0, 1, starts.size() - 1), end), 0);
+          DenseTensor end =
+              DenseTensor.replicated(starts.world(), Strided.scalar(DType.INT64, total).reshape(1));
+          Tensor ends =
+              Joining.concat(List.of(Slicing.along(starts, 0, 1, starts.size() - 1), end), 0);
           return (DenseTensor) ends.redistribute(starts.distribution()).sub(starts);
         });
   }

@@ -32,7 +32,8 @@ public final class Extremes {
     long[] boundaries = blocks.distribution().placement(axis).boundaries();
     long[] nominated = new long[boundaries.length - 1];
     Arrays.setAll(nominated, part -> Math.min(k, boundaries[part + 1] - boundaries[part]));
-    Distribution spread = Distributions.reblock(blocks.distribution(), axis, Splits.boundaries(nominated));
+    Distribution spread =
+        Distributions.reblock(blocks.distribution(), axis, Splits.boundaries(nominated));
     long first = blocks.distribution().indices(world.rank(), axis).first();
     TopK candidates =
         world
@@ -50,12 +51,14 @@ public final class Extremes {
     DenseTensor order =
         Temporaries.freed(
             () -> {
-              DenseTensor all = Sorter.positions(largest).along((DenseTensor) candidates.values(), axis);
+              DenseTensor all =
+                  Sorter.positions(largest).along((DenseTensor) candidates.values(), axis);
               DenseTensor top = Slicing.along(all, axis, 0, k);
               return top.redistribute(Distributions.balanced(top.distribution()));
             });
     return new TopK(
-        AlongAxis.take(candidates.values(), order, axis), AlongAxis.take(candidates.indices(), order, axis));
+        AlongAxis.take(candidates.values(), order, axis),
+        AlongAxis.take(candidates.indices(), order, axis));
   }
 
   private static Strided best(Strided shard, long k, int axis, boolean largest) {

@@ -37,7 +37,8 @@ final class GlobalMerge {
     long[] equalOnLowerRanks = comm.exscan(equal, Monoid.SUM);
     long[] cuts = new long[boundaries.length];
     Arrays.setAll(
-        cuts, i -> less[i] + Math.clamp(boundaries[i] - allLess[i] - equalOnLowerRanks[i], 0, equal[i]));
+        cuts,
+        i -> less[i] + Math.clamp(boundaries[i] - allLess[i] - equalOnLowerRanks[i], 0, equal[i]));
     return cuts;
   }
 

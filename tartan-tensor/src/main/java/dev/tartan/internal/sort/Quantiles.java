@@ -65,7 +65,9 @@ public final class Quantiles {
   private Tensor single(double q, Interpolation interpolation) {
     DType dtype = tensor.dtype() == DType.FLOAT32 ? DType.FLOAT32 : DType.FLOAT64;
     return Temporaries.freed(
-        () -> Reshape.dense((DenseTensor) table(new double[] {q}, interpolation).astype(dtype), resultShape));
+        () ->
+            Reshape.dense(
+                (DenseTensor) table(new double[] {q}, interpolation).astype(dtype), resultShape));
   }
 
   /** Works from the nearer end, as NumPy does, which keeps the result monotonic in q. */
@@ -91,7 +93,8 @@ public final class Quantiles {
       results[i] =
           count == 0
               ? Double.NaN
-              : interpolation.between(values[2 * i], values[2 * i + 1], position - Math.floor(position));
+              : interpolation.between(
+                  values[2 * i], values[2 * i + 1], position - Math.floor(position));
     }
     Strided shard = JavaArrays.copyOf(results, counts.length, q.length);
     return new DenseTensor(world, Distributions.insertAxis(rows, 1, q.length), shard);
@@ -103,7 +106,9 @@ public final class Quantiles {
     long length = Axes.size(Arrays.stream(axes).mapToLong(tensor::extent).toArray());
     long count = Axes.size(resultShape);
     DenseTensor matrix = Reshape.dense(Transpose.view(tensor, order), count, length);
-    return matrix.isReplicated() ? matrix : Splits.along(matrix, count >= tensor.world().size() ? 0 : 1);
+    return matrix.isReplicated()
+        ? matrix
+        : Splits.along(matrix, count >= tensor.world().size() ? 0 : 1);
   }
 
   /** Returns how many elements of each of this rank's lanes count; none if the result is NaN. */
@@ -116,7 +121,8 @@ public final class Quantiles {
     return Arrays.stream(nans).map(count -> skipsNan || count == 0 ? length - count : 0).toArray();
   }
 
-  private static double[] neighbours(DenseTensor lanes, Distribution rows, long[] counts, double[] q) {
+  private static double[] neighbours(
+      DenseTensor lanes, Distribution rows, long[] counts, double[] q) {
     long[] positions = new long[Math.multiplyExact(counts.length, 2 * q.length)];
     if (lanes.extent(1) == 0) {
       return new double[positions.length];
@@ -128,7 +134,8 @@ public final class Quantiles {
     }
     Distribution pairs = Distributions.insertAxis(rows, 1, 2L * q.length);
     DenseTensor wanted =
-        new DenseTensor(lanes.world(), pairs, JavaArrays.copyOf(positions, counts.length, 2L * q.length));
+        new DenseTensor(
+            lanes.world(), pairs, JavaArrays.copyOf(positions, counts.length, 2L * q.length));
     DenseTensor sorted = Sorter.values(false).along(lanes, 1);
     return AlongAxis.take(sorted, wanted, 1).redistribute(pairs).shard().toDoubleArray();
   }

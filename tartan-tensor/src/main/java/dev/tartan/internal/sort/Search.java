@@ -35,9 +35,11 @@ public final class Search {
           DenseTensor queries = keys(operands.getLast(), common);
           if (Splits.isLocal(table)) {
             return queries.withShard(
-                Temporaries.shard(queries, () -> KeySearch.countBelow(table.shard(), queries.shard(), right)));
+                Temporaries.shard(
+                    queries, () -> KeySearch.countBelow(table.shard(), queries.shard(), right)));
           }
-          DenseTensor found = ask(Splits.along(table, 0), Splits.along(Reshape.flat(queries), 0), right);
+          DenseTensor found =
+              ask(Splits.along(table, 0), Splits.along(Reshape.flat(queries), 0), right);
           return Reshape.dense(found, queries.shape()).redistribute(queries.distribution());
         });
   }
@@ -55,11 +57,13 @@ public final class Search {
     for (int rank = 1; rank < lastKeys.length; rank++) {
       lastKeys[rank] = Math.max(lastKeys[rank - 1], lastKeys[rank]);
     }
-    Routing routing = Routing.byKey(comm, queries.shard(), Arrays.copyOf(lastKeys, comm.size() - 1), right);
+    Routing routing =
+        Routing.byKey(comm, queries.shard(), Arrays.copyOf(lastKeys, comm.size() - 1), right);
     Strided asked = routing.send(queries.shard());
     long first = table.distribution().indices(comm.rank(), 0).first();
     Strided answers =
-        comm.agree(() -> Sequences.map(KeySearch.countBelow(keys, asked, right), count -> first + count));
+        comm.agree(
+            () -> Sequences.map(KeySearch.countBelow(keys, asked, right), count -> first + count));
     return queries.withShard(routing.reply(answers));
   }
 }

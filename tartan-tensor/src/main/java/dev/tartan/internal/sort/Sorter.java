@@ -1,11 +1,11 @@
 package dev.tartan.internal.sort;
 
+import dev.tartan.array.DType;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.elementwise.Op;
 import dev.tartan.array.internal.elementwise.Ufunc;
 import dev.tartan.array.internal.index.Keyed;
 import dev.tartan.array.internal.index.SortKeys;
-import dev.tartan.array.DType;
 import dev.tartan.internal.DenseTensor;
 import dev.tartan.internal.index.AlongAxis;
 import dev.tartan.internal.shape.Joining;
@@ -45,7 +45,8 @@ public final class Sorter {
     return Temporaries.freed(
         () -> {
           DenseTensor sorted = tensor.dtype().isComplex() ? complex(lanes) : real(lanes);
-          return Transpose.view(sorted.redistribute(lanes.distribution()), Transpose.inverse(order));
+          return Transpose.view(
+              sorted.redistribute(lanes.distribution()), Transpose.inverse(order));
         });
   }
 
@@ -72,7 +73,8 @@ public final class Sorter {
   private DenseTensor vector(DenseTensor vector) {
     DenseTensor split = Splits.along(vector, 0);
     long[] boundaries = split.distribution().placement(0).boundaries();
-    Keyed mine = split.world().comm().agree(() -> sortedShard(split, boundaries[split.world().rank()]));
+    Keyed mine =
+        split.world().comm().agree(() -> sortedShard(split, boundaries[split.world().rank()]));
     Keyed merged = GlobalMerge.of(split.world().comm(), mine, boundaries);
     return split.withShard(Temporaries.shard(split, () -> result(merged, split.dtype())));
   }

@@ -53,7 +53,8 @@ public final class Tallies {
     requireReal(values, "histogram");
     double[] cuts = edges.toDoubleArray();
     if (cuts.length < 2 || !IntStream.range(1, cuts.length).allMatch(i -> cuts[i - 1] <= cuts[i])) {
-      throw new IllegalArgumentException("a histogram needs at least two edges, in ascending order");
+      throw new IllegalArgumentException(
+          "a histogram needs at least two edges, in ascending order");
     }
     DenseTensor counts =
         Temporaries.freed(
@@ -70,11 +71,15 @@ public final class Tallies {
     DenseTensor bins = DenseTensor.require(tensor, "bincount");
     if (bins.ndim() != 1 || (!bins.dtype().isInteger() && bins.dtype() != DType.BOOL)) {
       throw new IllegalArgumentException(
-          "bincount takes a vector of integers, not " + bins.dtype() + " " + Axes.format(bins.shape()));
+          "bincount takes a vector of integers, not "
+              + bins.dtype()
+              + " "
+              + Axes.format(bins.shape()));
     }
     long[] bounds = Operands.bounds(bins);
     if (Math.min(bounds[0], minLength) < 0) {
-      throw new IllegalArgumentException("bincount takes no negative number: " + Math.min(bounds[0], minLength));
+      throw new IllegalArgumentException(
+          "bincount takes no negative number: " + Math.min(bounds[0], minLength));
     }
     long length = Math.max(minLength, Math.incrementExact(bounds[1]));
     return Temporaries.freed(() -> tally((DenseTensor) bins.astype(DType.INT64), weights, length));
@@ -90,13 +95,18 @@ public final class Tallies {
     }
     DenseTensor sums = Factory.replicated(world).filled(zero, length);
     Communicator comm = world.comm();
-    boolean counts = Splits.isLocal(bins) || Distributions.isPrimary(bins.distribution(), world.rank());
+    boolean counts =
+        Splits.isLocal(bins) || Distributions.isPrimary(bins.distribution(), world.rank());
     Strided shard =
         Temporaries.shard(
             bins,
             () -> {
               if (counts) {
-                Put.rows(sums.shard(), bins.shard(), amounts.shard().reshape(bins.shard().size()), Monoid.SUM);
+                Put.rows(
+                    sums.shard(),
+                    bins.shard(),
+                    amounts.shard().reshape(bins.shard().size()),
+                    Monoid.SUM);
               }
               return sums.shard();
             });
@@ -108,7 +118,8 @@ public final class Tallies {
 
   private static DenseTensor amounts(DenseTensor bins, @Nullable Tensor weights) {
     if (weights == null) {
-      return Stretching.dense(DenseTensor.replicated(bins.world(), Strided.scalar(DType.INT64, 1L)), bins.shape());
+      return Stretching.dense(
+          DenseTensor.replicated(bins.world(), Strided.scalar(DType.INT64, 1L)), bins.shape());
     }
     requireReal(weights, "a weighted count");
     if (!Arrays.equals(weights.shape(), bins.shape())) {

@@ -13,7 +13,9 @@ import java.util.function.DoubleBinaryOperator;
 import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Writes rows to given positions, one after another, so that repeated positions are well defined. */
+/**
+ * Writes rows to given positions, one after another, so that repeated positions are well defined.
+ */
 public final class Put {
   /** From this many elements on, a row repays the set-up of a vector loop. */
   private static final long WIDE_ROW = 128;
@@ -24,14 +26,16 @@ public final class Put {
    * Copies or combines row i of {@code rows} into the row of the contiguous {@code target} at
    * position i, which counts from 0. Both have one type.
    */
-  public static void rows(Strided target, Strided positions, Strided rows, @Nullable Monoid combine) {
+  public static void rows(
+      Strided target, Strided positions, Strided rows, @Nullable Monoid combine) {
     if (rows.size() == 0) {
       return;
     }
     Strided list = positions.as(DType.INT64).contiguous();
     long width = rows.size() / list.size();
     DType dtype = target.dtype();
-    if (combine != null && (width >= WIDE_ROW || (dtype.isComplex() && !Monoid.SUM.equals(combine)))) {
+    if (combine != null
+        && (width >= WIDE_ROW || (dtype.isComplex() && !Monoid.SUM.equals(combine)))) {
       for (long i = 0; i < list.size(); i++) {
         Ufunc.combine(combine, target.select(0, list.getLong(i)), rows.select(0, i));
       }
@@ -41,7 +45,15 @@ public final class Put {
     boolean repeated = rows.stride(0) == 0;
     Strided source = (repeated ? rows.select(0, 0) : rows).contiguous();
     long bytes = width * dtype.byteSize();
-    Loop loop = new Loop(source.address(), repeated ? 0 : bytes, list.address(), list.size(), target.address(), target.extent(0), bytes);
+    Loop loop =
+        new Loop(
+            source.address(),
+            repeated ? 0 : bytes,
+            list.address(),
+            list.size(),
+            target.address(),
+            target.extent(0),
+            bytes);
     try {
       if (combine == null) {
         loop.copy();
@@ -55,7 +67,8 @@ public final class Put {
     }
   }
 
-  private record Loop(long in, long inStep, long list, long count, long out, long extent, long rowBytes) {
+  private record Loop(
+      long in, long inStep, long list, long count, long out, long extent, long rowBytes) {
     private long row(long i) {
       return out + Objects.checkIndex(Raw.getLong(list + i * Long.BYTES), extent) * rowBytes;
     }

@@ -1,8 +1,7 @@
 package dev.tartan.array.internal.index;
 
-import dev.tartan.array.internal.IntegerLimits;
-
 import dev.tartan.array.DType;
+import dev.tartan.array.internal.IntegerLimits;
 import dev.tartan.array.internal.Parallel;
 import dev.tartan.array.internal.Raw;
 import dev.tartan.array.internal.Strided;
