@@ -114,6 +114,9 @@ public sealed interface Communicator extends Collectives, Reducing, Messenger, A
    */
   Grid grid(int[] extents, boolean[] periodic);
 
+  /** Returns the operations on objects that a codec encodes. Not collective. */
+  <T> ObjectCommunicator<T> objects(Codec<T> codec);
+
   /** Returns a messenger for one tag from 0 to 32767, or {@link #ANY_TAG}. Not collective. */
   Messenger tagged(int tag);
 

@@ -1,5 +1,7 @@
 package dev.tartan.comm.internal;
 
+import dev.tartan.comm.Codec;
+import dev.tartan.comm.ObjectCommunicator;
 import dev.tartan.array.DType;
 import dev.tartan.array.Monoid;
 import dev.tartan.comm.Communicator;
@@ -190,6 +192,11 @@ public final class RankCommunicator extends TaggedMessenger implements Communica
     long bits = Double.doubleToRawLongBits(value);
     return Double.longBitsToDouble(
         Scalars.fold(member(), operation, DType.FLOAT64, bits, monoid, ranks));
+  }
+
+  @Override
+  public <T> ObjectCommunicator<T> objects(Codec<T> codec) {
+    return new EncodedObjects<>(this, codec);
   }
 
   @Override

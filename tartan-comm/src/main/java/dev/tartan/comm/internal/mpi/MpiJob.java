@@ -117,6 +117,9 @@ public final class MpiJob {
     }
     // Serialized, because the thread that ends MPI is a shutdown hook.
     Mpi.INIT_THREAD.call(0, 0, Mpi.constant(Abi.Constant.THREAD_SERIALIZED), Mpi.NUMBER.address());
+    if (Mpi.resultInt() < Mpi.constant(Abi.Constant.THREAD_SERIALIZED)) {
+      throw new IllegalStateException(found + " was built without MPI_THREAD_SERIALIZED");
+    }
     long world = Mpi.handle(Abi.Handle.COMM_WORLD);
     Mpi.COMM_SET_ERRHANDLER.call(world, Mpi.handle(Abi.Handle.ERRORS_RETURN));
     Mpi.COMM_SET_ERRHANDLER.call(
