@@ -1,5 +1,8 @@
 package dev.tartan.comm;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.tartan.array.internal.JavaArrays;
 import dev.tartan.comm.internal.format.Format;
 import dev.tartan.comm.internal.format.Formats;
@@ -7,8 +10,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
+
 /**
  * Turns objects into bytes and back, for {@link Communicator#objects}. Nothing here is collective.
  *

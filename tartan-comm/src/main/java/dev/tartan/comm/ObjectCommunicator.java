@@ -8,6 +8,7 @@ import java.util.SortedMap;
 import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+
 /**
  * A communicator's operations on objects that travel through a {@link Codec}. Every result is
  * decoded afresh, so it shares nothing with an argument. Reductions fold from the left in rank

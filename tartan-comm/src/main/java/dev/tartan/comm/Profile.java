@@ -1,10 +1,12 @@
 package dev.tartan.comm;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tartan.array.internal.ByteSize;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
-import static java.util.stream.Collectors.joining;
+
 /**
  * What a {@link Profiler} measured on all ranks. Nothing here is collective.
  *

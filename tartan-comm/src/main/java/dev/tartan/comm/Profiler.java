@@ -1,5 +1,7 @@
 package dev.tartan.comm;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -9,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
+
 /**
  * Nested timers that also count the bytes this rank moves. Only {@link #report} is collective, so
  * ranks may enter different sections.

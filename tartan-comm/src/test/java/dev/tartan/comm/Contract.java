@@ -1,5 +1,8 @@
 package dev.tartan.comm;
 
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import dev.tartan.array.Monoid;
 import dev.tartan.array.NdArray;
 import java.lang.annotation.Retention;
@@ -14,8 +17,7 @@ import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.function.Executable;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+
 /**
  * What every transport must do, at any number of ranks. Each static method of the listed classes
  * that takes just a communicator is one clause.

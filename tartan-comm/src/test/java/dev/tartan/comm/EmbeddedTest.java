@@ -1,5 +1,12 @@
 package dev.tartan.comm;
 
+import static dev.tartan.comm.Contract.assertMentions;
+import static dev.tartan.comm.Contract.assertRefused;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
 import dev.tartan.array.Monoid;
 import java.io.IOException;
 import java.lang.reflect.Method;
@@ -9,12 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
-import static dev.tartan.comm.Contract.assertMentions;
-import static dev.tartan.comm.Contract.assertRefused;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertSame;
-import static org.junit.jupiter.api.Assertions.assertThrows;
+
 class EmbeddedTest {
   @TestFactory
   Stream<DynamicTest> contract() {
@@ -29,7 +31,8 @@ class EmbeddedTest {
   }
 
   private static String failureOf(int ranks, Communicator.Body body) {
-    return assertThrows(RankFailedException.class, () -> Communicator.run(ranks, body)).getMessage();
+    return assertThrows(RankFailedException.class, () -> Communicator.run(ranks, body))
+        .getMessage();
   }
 
   @Test

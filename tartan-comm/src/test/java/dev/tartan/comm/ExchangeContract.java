@@ -1,5 +1,13 @@
 package dev.tartan.comm;
 
+import static dev.tartan.comm.Contract.assertRefused;
+import static dev.tartan.comm.Contract.joined;
+import static dev.tartan.comm.Contract.longs;
+import static dev.tartan.comm.Contract.strided;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertSame;
+
 import dev.tartan.array.DType;
 import dev.tartan.array.NdArray;
 import dev.tartan.array.internal.Strided;
@@ -10,13 +18,7 @@ import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import static dev.tartan.comm.Contract.assertRefused;
-import static dev.tartan.comm.Contract.joined;
-import static dev.tartan.comm.Contract.longs;
-import static dev.tartan.comm.Contract.strided;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertSame;
+
 /** Broadcasts, gathers, scatters and all-to-alls. */
 final class ExchangeContract {
   private ExchangeContract() {}
@@ -118,7 +120,8 @@ final class ExchangeContract {
       long[][] counts = new long[comm.size()][];
       Arrays.setAll(counts, _ -> longs(comm.size(), _ -> random.nextInt(3) * random.nextLong(400)));
       int self = comm.rank();
-      long[] data = joined(comm.size(), to -> longs(counts[self][to], i -> i * 64 + self * 8L + to));
+      long[] data =
+          joined(comm.size(), to -> longs(counts[self][to], i -> i * 64 + self * 8L + to));
       long[] incoming = longs(comm.size(), from -> counts[(int) from][self]);
       long[] expected = joined(comm.size(), r -> longs(incoming[r], i -> i * 64 + r * 8L + self));
       Received<long[]> derived = comm.allToAllV(data, counts[self]);
@@ -168,7 +171,10 @@ final class ExchangeContract {
     for (int round = 1; round <= 8; round++) {
       int salt = round;
       IntFunction<int[]> partners =
-          from -> IntStream.range(0, comm.size()).filter(to -> (from + 2 * to + salt) % 3 == 0).toArray();
+          from ->
+              IntStream.range(0, comm.size())
+                  .filter(to -> (from + 2 * to + salt) % 3 == 0)
+                  .toArray();
       int[] destinations = partners.apply(comm.rank());
       long each = comm.rank() * 200L;
       Received<long[]> got =

@@ -1,10 +1,12 @@
 package dev.tartan.comm;
 
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
 import dev.tartan.array.Monoid;
 import dev.tartan.testkit.Subprocess;
 import java.io.IOException;
 import java.util.concurrent.locks.LockSupport;
-import static org.junit.jupiter.api.Assertions.assertThrows;
+
 /** Jobs in which rank 1 misbehaves while the others wait for it. */
 final class Faults {
   private Faults() {}

@@ -1,5 +1,7 @@
 package dev.tartan.comm;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import dev.tartan.array.DType;
 import dev.tartan.array.Monoid;
 import dev.tartan.array.NdArray;
@@ -10,9 +12,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-/** Needs 10 GiB of memory, so it runs only when {@code TARTAN_LARGE_TESTS} is true. */
-@EnabledIfEnvironmentVariable(named = "TARTAN_LARGE_TESTS", matches = "true")
+
+/** Needs 10 GiB of memory, so it runs only when {@code TARTAN_SLOW_TESTS} is true. */
+@EnabledIfEnvironmentVariable(named = "TARTAN_SLOW_TESTS", matches = "true")
 class LargeCountTest {
   private static final long COUNT = (1L << 31) + 1001;
   private static final long[] MARKS = {0, (1L << 30) + 1, (1L << 31) - 1, 1L << 31, COUNT - 1};

@@ -1,10 +1,12 @@
 package dev.tartan.comm;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import dev.tartan.comm.internal.mpi.Launcher;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertEquals;
+
 class LauncherTest {
   @Test
   void launchersAreKnownByTheirVariables() {

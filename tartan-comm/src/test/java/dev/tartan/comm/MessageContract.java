@@ -1,11 +1,5 @@
 package dev.tartan.comm;
 
-import dev.tartan.array.DType;
-import dev.tartan.array.Monoid;
-import dev.tartan.array.NdArray;
-import dev.tartan.array.internal.MemoryScope;
-import java.util.Optional;
-import java.util.function.IntFunction;
 import static dev.tartan.comm.Contract.assertRefused;
 import static dev.tartan.comm.Contract.longs;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
@@ -13,6 +7,14 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.tartan.array.DType;
+import dev.tartan.array.Monoid;
+import dev.tartan.array.NdArray;
+import dev.tartan.array.internal.MemoryScope;
+import java.util.Optional;
+import java.util.function.IntFunction;
+
 /** Point-to-point messages and requests. */
 final class MessageContract {
   private MessageContract() {}

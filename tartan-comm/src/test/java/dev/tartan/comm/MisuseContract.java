@@ -1,5 +1,12 @@
 package dev.tartan.comm;
 
+import static dev.tartan.comm.Contract.assertMentions;
+import static dev.tartan.comm.Contract.assertRefused;
+import static dev.tartan.comm.Contract.longs;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
 import dev.tartan.array.DType;
 import dev.tartan.array.Monoid;
 import dev.tartan.array.NdArray;
@@ -11,12 +18,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.junit.jupiter.api.function.Executable;
-import static dev.tartan.comm.Contract.assertMentions;
-import static dev.tartan.comm.Contract.assertRefused;
-import static dev.tartan.comm.Contract.longs;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertInstanceOf;
-import static org.junit.jupiter.api.Assertions.assertThrows;
+
 /** Bad calls throw on all ranks, and leave the communicator usable. */
 final class MisuseContract {
   private static final Class<IllegalArgumentException> REFUSAL = IllegalArgumentException.class;
@@ -68,7 +70,8 @@ final class MisuseContract {
         "read-only");
     Strided released = Strided.zeros(DType.INT64, 1000);
     released.release();
-    assertRefused(IllegalStateException.class, () -> comm.allReduce(released, Monoid.SUM), "released");
+    assertRefused(
+        IllegalStateException.class, () -> comm.allReduce(released, Monoid.SUM), "released");
     assertRefused(
         OutOfNativeMemoryException.class,
         () -> comm.allGather(NdArray.of(new long[1]).broadcastTo(1L << 45)),

@@ -1,5 +1,9 @@
 package dev.tartan.comm;
 
+import static dev.tartan.comm.Contract.assertMentions;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+
 import dev.tartan.array.Monoid;
 import dev.tartan.testkit.MpiLauncher;
 import dev.tartan.testkit.Subprocess;
@@ -11,9 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import static dev.tartan.comm.Contract.assertMentions;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertNotEquals;
+
 class MpiTest {
   private static final String CHECKED = "-Dtartan.checks=collective";
 
@@ -117,7 +119,9 @@ class MpiTest {
     assertMentions(mpi.launch(2, job).run().succeeded().out(), "caught 2");
   }
 
-  /** Compiled code finds a null through a segmentation fault, which MPI's libraries like to take. */
+  /**
+   * Compiled code finds a null through a segmentation fault, which MPI's libraries like to take.
+   */
   static final class HotNull {
     private static int lengthOf(int[] array) {
       return array.length;

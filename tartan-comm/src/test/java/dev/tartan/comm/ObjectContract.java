@@ -1,15 +1,17 @@
 package dev.tartan.comm;
 
-import dev.tartan.array.Monoid;
-import java.util.List;
-import java.util.Map;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import static dev.tartan.comm.Contract.assertMentions;
 import static dev.tartan.comm.Contract.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.tartan.array.Monoid;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
 /** Records, objects with codecs, and the profiler. */
 final class ObjectContract {
   private record Inner(byte b, short s, float f) {}

@@ -1,5 +1,14 @@
 package dev.tartan.comm;
 
+import static dev.tartan.comm.Contract.assertRefused;
+import static dev.tartan.comm.Contract.longs;
+import static dev.tartan.comm.Contract.strided;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotSame;
+import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import dev.tartan.array.DType;
 import dev.tartan.array.Monoid;
 import dev.tartan.array.NdArray;
@@ -17,14 +26,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import static dev.tartan.comm.Contract.assertRefused;
-import static dev.tartan.comm.Contract.longs;
-import static dev.tartan.comm.Contract.strided;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertNotSame;
-import static org.junit.jupiter.api.Assertions.assertSame;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+
 /** Reductions and scans. */
 final class ReductionContract {
   /** The map x -> ax + b. Composition is associative, but not commutative. */
@@ -206,7 +208,8 @@ final class ReductionContract {
   static void recordsReduceElementByElement(Communicator comm) {
     for (int length : new int[] {2, 1100}) {
       IntFunction<Affine[]> of =
-          r -> IntStream.range(0, length).mapToObj(i -> new Affine(r + 2, i)).toArray(Affine[]::new);
+          r ->
+              IntStream.range(0, length).mapToObj(i -> new Affine(r + 2, i)).toArray(Affine[]::new);
       Affine[] expected = of.apply(0);
       for (int r = 1; r < comm.size(); r++) {
         Affine[] next = of.apply(r);

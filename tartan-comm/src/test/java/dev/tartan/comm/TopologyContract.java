@@ -1,16 +1,18 @@
 package dev.tartan.comm;
 
+import static dev.tartan.comm.Contract.assertRefused;
+import static dev.tartan.comm.Contract.joined;
+import static dev.tartan.comm.Contract.longs;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import dev.tartan.array.Monoid;
 import java.util.Arrays;
 import java.util.OptionalInt;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import static dev.tartan.comm.Contract.assertRefused;
-import static dev.tartan.comm.Contract.joined;
-import static dev.tartan.comm.Contract.longs;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertEquals;
+
 /** Splits, graphs, grids and the neighbour collectives. */
 final class TopologyContract {
   private TopologyContract() {}
@@ -39,7 +41,9 @@ final class TopologyContract {
   static void degreesMayDiffer(Communicator comm) {
     int last = comm.size() - 1;
     IntFunction<int[]> edges =
-        r -> IntStream.concat(Arrays.stream(new int[r]), IntStream.of(last).filter(s -> s == r)).toArray();
+        r ->
+            IntStream.concat(Arrays.stream(new int[r]), IntStream.of(last).filter(s -> s == r))
+                .toArray();
     Neighborhood graph = comm.graph(edges.apply(comm.rank()));
     int degree = graph.destinations().length;
     long[] incoming =

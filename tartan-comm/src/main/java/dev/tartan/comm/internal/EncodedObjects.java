@@ -1,5 +1,7 @@
 package dev.tartan.comm.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.JavaArrays;
 import dev.tartan.array.internal.MemoryScope;
@@ -18,7 +20,7 @@ import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /** Objects as rows of bytes. */
 public final class EncodedObjects<T> implements ObjectCommunicator<T> {
   private record Packet(Strided bytes, Parts parts) {}

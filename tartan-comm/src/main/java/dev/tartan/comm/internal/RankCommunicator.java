@@ -1,14 +1,14 @@
 package dev.tartan.comm.internal;
 
-import dev.tartan.comm.Codec;
-import dev.tartan.comm.ObjectCommunicator;
 import dev.tartan.array.DType;
 import dev.tartan.array.Monoid;
+import dev.tartan.comm.Codec;
 import dev.tartan.comm.Communicator;
 import dev.tartan.comm.Exchange;
 import dev.tartan.comm.Grid;
 import dev.tartan.comm.Located;
 import dev.tartan.comm.Neighborhood;
+import dev.tartan.comm.ObjectCommunicator;
 import dev.tartan.comm.Reduce;
 import dev.tartan.comm.Request;
 import dev.tartan.comm.internal.transport.Pending;

@@ -116,12 +116,19 @@ public final class Reduction<A> implements Reduce<A> {
                   });
           NativeReduction direct = nativeReduction(operands);
           if (direct != null) {
-            direct.toRoot(operands.units.segment(), operands.target(), root);
+            Strided source = call.check(() -> apartFromTarget(operands));
+            direct.toRoot(source.segment(), operands.target(), root);
           } else {
             fold(call, operands).toRoot(operands.destination.memory(), root);
           }
           return finish(operands);
         });
+  }
+
+  /** MPICH 4 crashes when MPI_Reduce works in place at a root other than 0. */
+  private static Strided apartFromTarget(Operands<?> operands) {
+    Strided source = operands.units;
+    return source.mayOverlap(operands.destination.memory()) ? source.copy() : source;
   }
 
   @Override

@@ -95,9 +95,8 @@ record MpiReduction(MpiTransport transport, int count, long type, long operator)
 
   @Override
   public void toRoot(MemorySegment source, MemorySegment target, int root) {
-    boolean isRoot = transport.rank() == root;
-    long from = isRoot ? sendAddress(source, target) : source.address();
-    long to = isRoot ? target.address() : 0;
+    long from = source.address();
+    long to = transport.rank() == root ? target.address() : 0;
     if (transport.polls()) {
       Mpi.IREDUCE.call(
           from, to, count, type, operator, root, transport.comm(), Mpi.HANDLE.address());

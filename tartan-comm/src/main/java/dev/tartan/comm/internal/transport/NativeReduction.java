@@ -6,7 +6,7 @@ import java.lang.foreign.MemorySegment;
 public interface NativeReduction {
   void toAll(MemorySegment source, MemorySegment target);
 
-  /** Only the root's target is used. */
+  /** Only the root's target is used, and it is not the source. */
   void toRoot(MemorySegment source, MemorySegment target, int root);
 
   Pending startToAll(MemorySegment source, MemorySegment target);
