@@ -65,20 +65,25 @@ final class StepRun {
         denseRounds(feeder, scope, _ -> partial, true);
         yield Term.of(partial, labels);
       }
-      case SPARSE -> {
-        Term sum = multiply(feeder, 0, sums);
-        for (long round = 1; round < rounds.count(); round++) {
-          Term before = sum;
-          try (MemoryScope inner = MemoryScope.open()) {
-            Term more = multiply(feeder, round, sums);
-            sum = Shards.keep(inner, guard.run(() -> Addends.accumulate(before, more, arguments)));
-          }
-          Shards.free(scope, before, sum);
-          contracted();
-        }
-        yield sum;
-      }
+      case SPARSE -> sparseRounds(feeder, sums);
     };
+  }
+
+  /** A sum may share arrays with the feeds, so only those of its own scope are freed early. */
+  private Term sparseRounds(Feeder feeder, PartialSums sums) {
+    try (MemoryScope scope = MemoryScope.open()) {
+      Term sum = multiply(feeder, 0, sums);
+      for (long round = 1; round < rounds.count(); round++) {
+        Term before = sum;
+        try (MemoryScope inner = MemoryScope.open()) {
+          Term more = multiply(feeder, round, sums);
+          sum = Shards.keep(inner, guard.run(() -> Addends.accumulate(before, more, arguments)));
+        }
+        Shards.free(scope, before, sum);
+        contracted();
+      }
+      return Shards.keep(scope, sum);
+    }
   }
 
   /** Runs the dense kernel in every round, while the next round's panels arrive. */
