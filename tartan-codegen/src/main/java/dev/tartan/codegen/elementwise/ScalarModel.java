@@ -48,7 +48,7 @@ final class ScalarModel {
     if (loopType != type) {
       value = loopType.title() + "Loops.kernel(op)";
     } else if (operation.isPartwise(type)) {
-      value = "Kernels.of(op, DType.%s).partwise(DType.%s)".formatted(type.realPart(), type);
+      value = "Kernels.scalar(op, DType.%s).partwise(DType.%s)".formatted(type.realPart(), type);
     } else {
       value = ownKernel(operation, operation.formula(type).orElseThrow());
     }

@@ -18,6 +18,13 @@ public record Kernel(DType input, DType output, Loop loop, @Nullable Fold fold) 
     }
   }
 
+  private record Partwise(Loop real) implements Loop {
+    @Override
+    public void run(long out, long x, long y, long z, int n) {
+      real.run(out, x, y, z, 2 * n);
+    }
+  }
+
   /** Returns the kernel that passes on its one operand, as {@code dtype}. */
   public static Kernel identity(DType dtype) {
     return new Kernel(dtype, dtype, new Copying(dtype.byteSize()), null);
@@ -27,13 +34,17 @@ public record Kernel(DType input, DType output, Loop loop, @Nullable Fold fold) 
     return loop instanceof Copying;
   }
 
+  boolean isPartwise() {
+    return loop instanceof Partwise;
+  }
+
   /** Applies this real kernel to both parts of complex numbers. */
   Kernel partwise(DType complex) {
     Fold real = fold;
     return new Kernel(
         complex,
         complex,
-        (out, x, y, z, n) -> loop.run(out, x, y, z, 2 * n),
+        new Partwise(loop),
         real == null
             ? null
             : (out, rows, step, count, n) -> real.run(out, rows, step, count, 2 * n));

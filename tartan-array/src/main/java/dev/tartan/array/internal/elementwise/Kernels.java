@@ -52,6 +52,9 @@ public final class Kernels {
   }
 
   private static Kernel vectorised(Op op, Kernel scalar) {
+    if (scalar.isPartwise()) {
+      return of(op, scalar.input().realType()).partwise(scalar.input());
+    }
     Loop loop = Simd.AVAILABLE ? LoopIndex.vectorLoop(scalar.input(), op) : null;
     return loop == null
         ? scalar

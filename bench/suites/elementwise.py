@@ -1,0 +1,66 @@
+"""Elementwise functions and reductions on float64 4096², once every operation and type has run."""
+
+import subprocess
+import sys
+
+from harness import machine
+from harness.suite import ROOT, Suite
+
+SIDE = 4096
+PYTHON_PEERS = ("numpy", "heat-ranks", "heat-threads")
+
+suite = Suite("ElementwiseBench")
+for name in ["add", "exp", "sum", "sum axis 0", "sum axis 1"]:
+    suite.case(name, at_most=0.9)
+for name in ["times scalar", "max", "var axis 0"]:
+    suite.case(name, at_most=0.9, peers=PYTHON_PEERS)
+suite.case("add 16 elements", at_most=2.0, peers=("numpy",))
+# Its target is twice the time of Tartan's own "sum".
+suite.case("reproducible sum", peers=("numpy",))
+
+
+def run(library, arange, case, measure):
+    shape = (4, 4) if case == "add 16 elements" else (SIDE, SIDE)
+    x = library.reshape(arange(shape[0] * shape[1]) % 1000 / 1000, shape)
+    y = x * x
+    work = {
+        "add": lambda: x + y,
+        "add 16 elements": lambda: x + y,
+        "exp": lambda: library.exp(x),
+        "sum": x.sum,
+        "reproducible sum": x.sum,
+        "sum axis 0": lambda: x.sum(axis=0),
+        "sum axis 1": lambda: x.sum(axis=1),
+        "times scalar": lambda: x * 1.5,
+        "max": x.max,
+        "var axis 0": lambda: x.var(axis=0),
+    }[case]
+    measure(work, lambda result: (result * result).sum().item())
+
+
+@suite.peer("numpy", env="numpy")
+def numpy(case, measure):
+    import numpy as np
+
+    run(np, lambda n: np.arange(n, dtype=np.float64), case, measure)
+
+
+@suite.peer("heat-ranks", env="heat", ranks=2)
+@suite.peer("heat-threads", env="heat")
+def heat(case, measure):
+    import heat as ht
+
+    run(ht, lambda n: ht.arange(n, dtype=ht.float64, split=0), case, measure)
+
+
+@suite.command("nd4j")
+def nd4j(case):
+    folder, jars = ROOT / "bench" / "nd4j", machine.PEERS / "nd4j"
+    if not jars.exists():
+        goal = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy-dependencies"
+        fetch = ["mvn", "-q", "-f", folder / "pom.xml", goal, f"-DoutputDirectory={jars}"]
+        subprocess.run(fetch, check=True, stdout=sys.stderr)
+    java = f'. "{ROOT}/tartan-cli/src/main/sh/find-jdk" && exec "$JAVA_HOME/bin/java" "$@"'
+    flags = ["--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"]
+    flags += ["-Dslf4j.internal.verbosity=ERROR", "-cp", f"{jars}/*"]
+    return ["bash", "-c", java, "java", *flags, folder / "Nd4jPeer.java", case]
