@@ -94,8 +94,7 @@ class ElementwiseTest {
               values(40_000, i -> i - 0.5 * (i % 200 * 200 + i / 200)),
               Elementwise.zip(x, t, (a, b) -> a - 0.5 * b).toDoubleArray());
           Tensor big = Elementwise.mapLong(x, a -> Long.MAX_VALUE - a);
-          assertEquals(
-              Long.MAX_VALUE, Elementwise.zipLong(big, x, Math::addExact).min().toLong());
+          assertEquals(Long.MAX_VALUE, Elementwise.zipLong(big, x, Math::addExact).min().toLong());
           assertRefused("FLOAT64", () -> Elementwise.mapLong(x.div(2), a -> a));
         });
   }

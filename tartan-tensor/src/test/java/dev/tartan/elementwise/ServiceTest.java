@@ -58,7 +58,8 @@ class ServiceTest {
     try (Scope _ = request % 2 == 0 ? world.scope() : null) {
       if (request % 5 == 0) {
         assertThrows(
-            ArithmeticException.class, () -> Elementwise.map(shared, v -> 1 / (int) (v - 1)));
+            ArithmeticException.class,
+            () -> Elementwise.map(shared, v -> Math.floorDiv(1, (int) v - 1)));
         assertThrows(IllegalArgumentException.class, () -> shared.add(world.arange(3)));
       }
       Tensor ramp = Reductions.cumulativeSum(shared, request % 2).sub(1);
@@ -80,8 +81,10 @@ class ServiceTest {
       try (Scope _ = world.scope()) {
         Tensor x = world.ones(FLOAT64, 5 << 20);
         assertTrue(NativeMemory.liveBytes() - before >= 40 << 20);
-        String message = assertThrows(OutOfNativeMemoryException.class, () -> x.add(1)).getMessage();
-        assertTrue(message.contains("41943040 bytes") && message.contains("tartan.memory"), message);
+        String message =
+            assertThrows(OutOfNativeMemoryException.class, () -> x.add(1)).getMessage();
+        assertTrue(
+            message.contains("41943040 bytes") && message.contains("tartan.memory"), message);
         assertEquals(5 << 20, x.sum().toDouble());
       }
       assertTrue(NativeMemory.liveBytes() - before < 1 << 20);
@@ -129,7 +132,8 @@ class ServiceTest {
       }
       assertEquals(400, x.mean().toDouble());
       String status = Files.readString(Path.of("/proc/self/status"));
-      System.out.print(1024 * Long.parseLong(status.replaceFirst("(?s).*VmHWM:\\s*(\\d+).*", "$1")));
+      System.out.print(
+          1024 * Long.parseLong(status.replaceFirst("(?s).*VmHWM:\\s*(\\d+).*", "$1")));
     }
   }
 }
