@@ -49,7 +49,7 @@ record SemiringCode(Algebra algebra, Primitive type) {
     model.put("scalarAdd", arithmetic() ? "x + y" : "Math." + algebra.add + "(x, y)");
     model.put("clamp", halvesInfinity() ? "." + algebra.add + "(ZERO / 2)" : "");
     model.put("guard", guard().isEmpty() ? List.of() : List.of(guard()));
-    model.put("tiles", List.of(tile(1), tile(2), tile(3)));
+    model.put("tiles", List.of(tile(1), tile(2)));
     // Saturating integers have no exact form in plain vector operations.
     model.put("streams", type.floating() || arithmetic() || algebra == Algebra.MAX_MIN);
     model.put(

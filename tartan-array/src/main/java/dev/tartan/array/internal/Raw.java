@@ -17,6 +17,9 @@ public final class Raw {
   /** All of memory as one constant, so that the JIT drops the liveness and type checks. */
   public static final MemorySegment MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
 
+  /** Masking an address shows the JIT that it lies in MEMORY, which drops the bounds checks. */
+  public static final long ADDRESS = (1L << 57) - 1;
+
   private Raw() {}
 
   public static byte getByte(long address) {

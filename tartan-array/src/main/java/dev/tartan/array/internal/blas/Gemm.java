@@ -17,6 +17,7 @@ public final class Gemm {
   private static final int ROW_MAJOR = 101;
   private static final int PLAIN = 111;
   private static final int TRANSPOSED = 112;
+  private static final int UPPER = 121;
 
   /** A matrix's extents, and its strides in elements. */
   public record Matrix(long rows, long columns, long rowStride, long columnStride) {
@@ -24,7 +25,13 @@ public final class Gemm {
       return columnStride == 1 && rowStride >= columns;
     }
 
-    private boolean fits() {
+    /** Whether CBLAS can write to it. */
+    public boolean fitsAsOutput() {
+      return fits() && isPlain();
+    }
+
+    /** Whether CBLAS can read it. */
+    public boolean fits() {
       return (isPlain() || (rowStride == 1 && columnStride >= rows))
           && Math.min(rows, columns) > 0
           && Math.max(Math.max(rows, columns), Math.max(rowStride, columnStride))
@@ -47,6 +54,11 @@ public final class Gemm {
 
   private static final class Floats {
     static final MethodHandle GEMM = link("cblas_sgemm", JAVA_FLOAT);
+  }
+
+  private static final class Grams {
+    static final MethodHandle DOUBLE_SYRK = linkSyrk("cblas_dsyrk", JAVA_DOUBLE);
+    static final MethodHandle FLOAT_SYRK = linkSyrk("cblas_ssyrk", JAVA_FLOAT);
   }
 
   /** Complex factors are passed by address: a one, followed by a zero. */
@@ -82,7 +94,7 @@ public final class Gemm {
   /** Returns the product into a matrix of contiguous rows, or null if CBLAS would refuse it. */
   public static @Nullable Gemm of(DType dtype, Matrix a, Matrix b, long outputRowStride) {
     Matrix c = new Matrix(a.rows, b.columns, outputRowStride, 1);
-    boolean valid = a.columns == b.rows && a.fits() && b.fits() && c.fits() && c.isPlain();
+    boolean valid = a.columns == b.rows && a.fits() && b.fits() && c.fitsAsOutput();
     return valid && dtype.realType().isFloating() ? new Gemm(dtype, a, b, c) : null;
   }
 
@@ -109,6 +121,32 @@ public final class Gemm {
     } catch (Throwable e) {
       throw new IllegalStateException("the call to OpenBLAS failed", e);
     }
+  }
+
+  /** As {@link #run}, for a real {@code a} times its transpose; writes the upper triangle alone. */
+  public void runUpperGram(long a, long c) {
+    if (m != n || !dtype.isFloating()) {
+      throw new IllegalStateException("not a real matrix times its transpose");
+    }
+    try {
+      if (dtype == DType.FLOAT64) {
+        Grams.DOUBLE_SYRK.invokeExact(ROW_MAJOR, UPPER, orderA, n, k, 1.0, a, lda, 0.0, c, ldc);
+      } else {
+        Grams.FLOAT_SYRK.invokeExact(ROW_MAJOR, UPPER, orderA, n, k, 1f, a, lda, 0f, c, ldc);
+      }
+    } catch (RuntimeException | Error e) {
+      throw e;
+    } catch (Throwable e) {
+      throw new IllegalStateException("the call to OpenBLAS failed", e);
+    }
+  }
+
+  private static MethodHandle linkSyrk(String name, ValueLayout factor) {
+    return OpenBlas.function(
+        name,
+        FunctionDescriptor.ofVoid(
+            JAVA_INT, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_INT, factor, JAVA_LONG, JAVA_INT, factor,
+            JAVA_LONG, JAVA_INT));
   }
 
   /** Pointers travel as longs, which every supported platform passes alike. */

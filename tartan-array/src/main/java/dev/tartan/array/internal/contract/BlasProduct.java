@@ -1,6 +1,7 @@
 package dev.tartan.array.internal.contract;
 
-import dev.tartan.array.internal.SemiringOps;
+import dev.tartan.array.DType;
+import dev.tartan.array.internal.Simd;
 import dev.tartan.array.internal.blas.Gemm;
 import dev.tartan.array.internal.blas.OpenBlas;
 import dev.tartan.array.internal.copy.Axis;
@@ -12,60 +13,54 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A job that is a loop over plain matrix products, each of which OpenBLAS takes as it lies. */
-record BlasProduct(Job job, Gemm gemm, List<Axis> loops) {
-  /** Smaller jobs do not repay loading the library. */
-  private static final long LEAST_WORK = 1 << 15;
+record BlasProduct(Job job, Gemm gemm, List<Axis> loops, double cycles) implements Engine {
+  /** A larger output is gone from the cache by the time that OpenBLAS has cleared it. */
+  private static final double CACHE_BYTES = 4 << 20;
 
-  /** Thinner matrices are streamed. */
-  private static final int LEAST_SIDE = 4;
-
-  /** A side that is cut up by outer loops must keep this much, or packing does better. */
-  private static final int LEAST_LOOPED_SIDE = Integer.getInteger("t.loop", 64);
-
+  /** Returns the quickest such loop, if there is one. */
   static @Nullable BlasProduct find(Job job) {
-    if (job.ring().kind() != SemiringOps.Kind.PLUS_TIMES
-        || job.dtype().isInteger()
-        || job.work() < LEAST_WORK) {
-      return null;
-    }
     int unit = Nests.indexOfStride(job.axes(), Role.C, job.dtype().byteSize());
     if (unit < 0) {
       return null;
     }
-    BlasProduct product = withColumns(job.axes().get(unit).a() == 0 ? job : job.swapped());
-    return product != null && OpenBlas.isAvailable() ? product : null;
+    return withColumns(job.axes().get(unit).a() == 0 ? job : job.swapped());
   }
 
-  /** Finds the largest product whose columns are the output's contiguous axis. */
   private static @Nullable BlasProduct withColumns(Job job) {
     Groups groups = Groups.of(job.axes());
     int unit = Nests.indexOfStride(groups.n(), Role.C, job.dtype().byteSize());
-    if (unit < 0 || !longEnough(groups.n().get(unit), groups.n())) {
+    if (unit < 0) {
       return null;
     }
     Axis n = groups.n().get(unit);
     BlasProduct best = null;
-    long largest = 0;
     for (Axis m : groups.m()) {
       for (Axis k : groups.k()) {
-        Gemm gemm =
-            longEnough(m, groups.m()) && longEnough(k, groups.k()) ? gemm(job, m, n, k) : null;
-        if (gemm != null && m.extent() * k.extent() > largest) {
+        long calls = job.work() / m.extent() / n.extent() / k.extent();
+        double cycles = (double) calls * cycles(job.dtype(), m.extent(), n.extent(), k.extent());
+        Gemm gemm = best == null || cycles < best.cycles ? gemm(job, m, n, k) : null;
+        if (gemm != null) {
           List<Axis> loops = new ArrayList<>(job.axes());
           List.of(m, n, k).forEach(loops::remove);
-          best = new BlasProduct(job, gemm, Nests.sorted(loops, Role.C));
-          largest = m.extent() * k.extent();
+          best = new BlasProduct(job, gemm, Nests.sorted(loops, Role.C), cycles);
         }
       }
     }
     return best;
   }
 
-  private static boolean longEnough(Axis side, List<Axis> group) {
-    return side.extent() >= (group.size() == 1 ? LEAST_SIDE : LEAST_LOOPED_SIDE);
+  /** The estimate for one call, which packs both factors and passes over the output twice. */
+  static double cycles(DType dtype, double m, double n, double k) {
+    double vectorsPerElement = dtype.byteSize() / (double) Math.max(32, Simd.VECTOR_BYTES);
+    double multiplications = (m + 1) * (n + 1) * k * (dtype.isComplex() ? 2 : 1);
+    double outputBytes = m * n * dtype.byteSize();
+    double moves =
+        (m + n) * k * (0.5 + dtype.byteSize() / 16.0)
+            + outputBytes / (outputBytes > CACHE_BYTES && k < 256 ? 2 : 8);
+    return 400 + 0.55 * vectorsPerElement * multiplications + moves;
   }
 
-  private static @Nullable Gemm gemm(Job job, Axis m, Axis n, Axis k) {
+  static @Nullable Gemm gemm(Job job, Axis m, Axis n, Axis k) {
     long unit = job.dtype().byteSize();
     return Gemm.of(
         job.dtype(),
@@ -74,7 +69,8 @@ record BlasProduct(Job job, Gemm gemm, List<Axis> loops) {
         m.c() / unit);
   }
 
-  void run() {
+  @Override
+  public void run() {
     Odometer at = new Odometer(loops, 0);
     try (OpenBlas.Turn _ = OpenBlas.takeTurn()) {
       do {

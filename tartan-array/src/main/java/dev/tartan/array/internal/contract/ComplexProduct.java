@@ -25,6 +25,12 @@ final class ComplexProduct {
     return new Job(job.ring(), parts(job.a()), job.b(), parts(job.c()), axes, job.add());
   }
 
+  /** The estimate for {@link #run}, in the unit of {@link Engine#cycles}. */
+  static double cycles(Job job) {
+    double expanded = (double) Math.min(job.elements(Role.A), job.elements(Role.B));
+    return 2 * (double) job.work() + 20 * expanded + 4 * (double) job.elements(Role.C);
+  }
+
   /** Runs a job whose three arrays have one complex type. */
   static void run(Job job) {
     DType real = job.dtype().realType();

@@ -99,15 +99,6 @@ public final class Contraction {
     Copy.copy(zero.broadcastTo(out.shape()), out);
   }
 
-  /**
-   * The most native memory that a contraction borrows beside its operands and output, leaving aside
-   * the smaller copy of an operand that is summed over labels of its own.
-   */
-  public static long scratchBytes(int threads) {
-    return threads
-        * (PackedProduct.SCRATCH_BYTES + Staging.SCRATCH_BYTES + Scheduler.SCRATCH_BYTES);
-  }
-
   static Strided one(DType dtype, SemiringOps ring) {
     return IntegerLimits.isIntegral(dtype)
         ? Strided.scalar(dtype, ring.longOne(dtype))

@@ -12,8 +12,11 @@ final class Destination {
   private final Blocks columnBlocks;
   private final long[][] rowTables;
   private final long[][] columnTables;
+  private final int[][] runEndTables;
   private long address;
-  private int run;
+  private long[] rows = {};
+  private long[] columns = {};
+  private int[] runEnds = {};
 
   Destination(int elementBytes, Blocks rowBlocks, Blocks columnBlocks) {
     this.elementBytes = elementBytes;
@@ -21,20 +24,35 @@ final class Destination {
     this.columnBlocks = columnBlocks;
     rowTables = new long[rowBlocks.shapes()][0];
     columnTables = new long[columnBlocks.shapes()][0];
+    runEndTables = new int[columnBlocks.shapes()][0];
   }
 
   /** Moves to the current block of the output at {@code origin}. */
   void locate(long origin) {
     address = origin + rowBlocks.offset(Role.C) + columnBlocks.offset(Role.C);
-    tabulate(rowBlocks, rowTables);
-    tabulate(columnBlocks, columnTables);
-    run = (int) contiguous(columnBlocks.axes(), elementBytes);
+    rows = offsets(rowBlocks, rowTables);
+    columns = offsets(columnBlocks, columnTables);
+    if (runEndTables[columnBlocks.shape()].length == 0) {
+      runEndTables[columnBlocks.shape()] = findRunEnds();
+    }
+    runEnds = runEndTables[columnBlocks.shape()];
   }
 
-  private static void tabulate(Blocks blocks, long[][] tables) {
+  private static long[] offsets(Blocks blocks, long[][] tables) {
     if (tables[blocks.shape()].length == 0) {
       tables[blocks.shape()] = Nests.offsets(blocks.axes(), Role.C);
     }
+    return tables[blocks.shape()];
+  }
+
+  private int[] findRunEnds() {
+    int[] ends = new int[columns.length];
+    int end = columns.length;
+    for (int j = end - 1; j >= 0; j--) {
+      ends[j] = end;
+      end = j > 0 && columns[j - 1] + elementBytes == columns[j] ? end : j;
+    }
+    return ends;
   }
 
   /** How many of the first points of a nest lie side by side in the output. */
@@ -54,15 +72,15 @@ final class Destination {
   }
 
   long[] rows() {
-    return rowTables[rowBlocks.shape()];
+    return rows;
   }
 
   long[] columns() {
-    return columnTables[columnBlocks.shape()];
+    return columns;
   }
 
-  /** The columns come in contiguous runs of this many. */
-  int run() {
-    return run;
+  /** For each column, the first one after it that does not continue its stretch of the output. */
+  int[] runEnds() {
+    return runEnds;
   }
 }

@@ -49,6 +49,18 @@ record Job(SemiringOps ring, Operand a, Operand b, Operand c, List<Axis> axes, b
     return Nests.elements(axes, role);
   }
 
+  /** The elements of all three arrays. */
+  double traffic() {
+    return (double) elements(Role.A) + elements(Role.B) + elements(Role.C);
+  }
+
+  /** The size of each array, in the order of {@link Role}: how much its locality matters. */
+  double[] weights() {
+    return new double[] {
+      (double) elements(Role.A), (double) elements(Role.B), (double) elements(Role.C)
+    };
+  }
+
   /** The same job with its inputs exchanged. */
   Job swapped() {
     List<Axis> swapped = new ArrayList<>(axes.size());

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Contracts in place, box by box, with no packing: for dot, matrix-vector, outer and elementwise
  * products and batches of tiny matrices, which use each element too seldom to repay a copy.
  */
-final class LoopNest {
+final class LoopNest implements Engine {
   private static final long GATHER_POINTS = 2048;
   private static final long STREAM_POINTS = 1 << 15;
   private static final long RUN_BYTES = 1 << 14;
@@ -65,8 +65,8 @@ final class LoopNest {
     return best;
   }
 
-  /** A rough estimate, to choose between this and a packed product. */
-  double cycles() {
+  @Override
+  public double cycles() {
     double work = (double) job.work();
     double outputs = (double) job.elements(Role.C);
     if (simd == null) {
@@ -83,16 +83,13 @@ final class LoopNest {
         + outputs * (axis.c() == 0 ? 20 : 2 * vectorsPerElement);
   }
 
-  void run() {
+  @Override
+  public void run() {
     Box box = new Box(job.axes());
     if (simd != null) {
       box.set(run, RUN_BYTES / job.dtype().byteSize());
     }
-    box.grow(
-        simd == null ? GATHER_POINTS : STREAM_POINTS,
-        (double) job.elements(Role.A),
-        (double) job.elements(Role.B),
-        (double) job.elements(Role.C));
+    box.grow(simd == null ? GATHER_POINTS : STREAM_POINTS, job.weights());
     for (Box.Piece piece : box.pieces()) {
       run(piece);
     }

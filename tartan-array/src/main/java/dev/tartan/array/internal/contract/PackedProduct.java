@@ -15,19 +15,16 @@ import org.jspecify.annotations.Nullable;
  * packed into cache-sized panels straight from their own index order, and the product is scattered
  * straight into the output's. No array is ever transposed whole.
  */
-final class PackedProduct {
+final class PackedProduct implements Engine {
   /** The panel that stays in the second-level cache while the other streams past it. */
-  private static final long NEAR_PANEL_BYTES = Long.getLong("t.near", 384) << 10;
+  private static final long NEAR_PANEL_BYTES = 192 << 10;
 
   /** The other panel, when it is used often enough to be worth keeping in the last-level cache. */
-  private static final long FAR_PANEL_BYTES = Long.getLong("t.far", 3072) << 10;
+  private static final long FAR_PANEL_BYTES = 3072 << 10;
 
-  private static final long DEPTH = Long.getLong("t.depth", 320);
-  private static final long PORTABLE_DEPTH = Long.getLong("t.pdepth", 64);
+  private static final long DEPTH = 192;
+  private static final long PORTABLE_DEPTH = 64;
   private static final long MOST_COLUMNS = 4096;
-
-  /** Twice the panels' aims, since blocks are rounded up and rows are padded. */
-  static final long SCRATCH_BYTES = 2 * (NEAR_PANEL_BYTES + FAR_PANEL_BYTES);
 
   private final Job job;
   private final @Nullable SimdKernel simd;
@@ -48,8 +45,8 @@ final class PackedProduct {
     return straight.cycles() <= swapped.cycles() ? straight : swapped;
   }
 
-  /** A rough estimate, to choose between this and a loop nest. */
-  double cycles() {
+  @Override
+  public double cycles() {
     double m = (double) Nests.count(groups.m());
     double n = (double) Nests.count(groups.n());
     double k = (double) Nests.count(groups.k());
@@ -61,21 +58,20 @@ final class PackedProduct {
       int lanes = Simd.VECTOR_BYTES / elementBytes;
       double rows = Math.ceil(m / Registers.TILE_ROWS) * Registers.TILE_ROWS;
       long run = Destination.contiguous(Nests.sorted(groups.n(), Role.C), elementBytes);
-      double stores = m * n * 4 / (double) Math.min(run, lanes) * Math.ceil(k / DEPTH);
+      double stores =
+          m * n * (run % lanes == 0 ? 1 : 5) / (double) Math.min(run, lanes) * Math.ceil(k / DEPTH);
       product = rows * Math.ceil(n / lanes) * (k + 4) + stores;
     }
     return 5000 + (double) Nests.count(groups.batch()) * (300 + packing + product);
   }
 
-  /** Blocks that leave out an operand's contiguous axis use a fraction of each cache line. */
   private double packingCycles(Role role) {
-    return Nests.indexOfStride(groups.batch(), role, elementBytes) < 0 ? 0.5 : 4;
+    return Panel.packingCycles(groups.batch(), role, elementBytes);
   }
 
-  void run() {
-    double[] weights = {
-      (double) job.elements(Role.A), (double) job.elements(Role.B), (double) job.elements(Role.C)
-    };
+  @Override
+  public void run() {
+    double[] weights = job.weights();
     long n = Nests.count(groups.n());
     Role larger = weights[0] >= weights[1] ? Role.A : Role.B;
     Blocks summed =
@@ -93,9 +89,7 @@ final class PackedProduct {
     try {
       a.placeAt(scratch.address());
       b.placeAt(a.address() + a.byteSize());
-      TiledProduct tiles =
-          simd == null ? null : new TiledProduct(job, simd, b.address() + b.byteSize());
-      Sweep sweep = new Sweep(rows, columns, summed, a, b, tiles);
+      Sweep sweep = new Sweep(rows, columns, summed, a, b);
       Odometer batch = new Odometer(Nests.sorted(groups.batch(), larger), 0);
       do {
         sweep.multiply(batch);
@@ -113,24 +107,16 @@ final class PackedProduct {
     private final Panel a;
     private final Panel b;
     private final Destination c;
-    private final @Nullable TiledProduct tiles;
     private boolean aExact;
     private boolean bExact;
 
-    Sweep(
-        Blocks rows,
-        Blocks columns,
-        Blocks summed,
-        Panel a,
-        Panel b,
-        @Nullable TiledProduct tiles) {
+    Sweep(Blocks rows, Blocks columns, Blocks summed, Panel a, Panel b) {
       this.rows = rows;
       this.columns = columns;
       this.summed = summed;
       this.a = a;
       this.b = b;
       this.c = new Destination(elementBytes, rows, columns);
-      this.tiles = tiles;
     }
 
     void multiply(Odometer batch) {
@@ -138,7 +124,7 @@ final class PackedProduct {
         boolean add = job.add();
         do {
           if (a.pack(job.a().address() + batch.a())) {
-            aExact = tiles != null && tiles.isExactFor(a);
+            aExact = suitsTiles(a);
           }
           multiplyByEveryColumnBlock(batch, add);
           add = true;
@@ -146,14 +132,19 @@ final class PackedProduct {
       } while (rows.advance());
     }
 
+    private boolean suitsTiles(Panel panel) {
+      return simd != null
+          && simd.tilesAreExact(panel.address(), panel.depth(), panel.rowBytes(), panel.width());
+    }
+
     private void multiplyByEveryColumnBlock(Odometer batch, boolean add) {
       do {
         if (b.pack(job.b().address() + batch.b())) {
-          bExact = tiles != null && tiles.isExactFor(b);
+          bExact = suitsTiles(b);
         }
         c.locate(job.c().address() + batch.c());
-        if (tiles != null && aExact && bExact) {
-          tiles.multiply(a, b, c, add);
+        if (simd != null && aExact && bExact) {
+          new TiledProduct(simd, a, b, c, add, b.address() + b.byteSize()).run();
         } else {
           Kernels.portable(job).multiply(a, b, c, add);
         }

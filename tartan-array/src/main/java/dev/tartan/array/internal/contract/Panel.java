@@ -3,6 +3,7 @@ package dev.tartan.array.internal.contract;
 import dev.tartan.array.internal.copy.Axis;
 import dev.tartan.array.internal.copy.Axis.Role;
 import dev.tartan.array.internal.copy.CopyPlan;
+import dev.tartan.array.internal.copy.Nests;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,8 @@ final class Panel {
   private final Blocks kept;
   private final Blocks summed;
   private final long rowBytes;
-  private final @Nullable CopyPlan[] plans;
+  private final @Nullable CopyPlan[] packs;
+  private final @Nullable CopyPlan[] unpacks;
   private long address;
   private long packedFrom;
   private int packedShape = -1;
@@ -33,7 +35,13 @@ final class Panel {
     this.summed = summed;
     // An odd number of cache lines spreads a column over all the sets of a cache.
     rowBytes = (Math.ceilDiv((long) kept.largest() * elementBytes, LINE_BYTES) | 1) * LINE_BYTES;
-    plans = new CopyPlan[kept.shapes() * summed.shapes()];
+    packs = new CopyPlan[kept.shapes() * summed.shapes()];
+    unpacks = new CopyPlan[packs.length];
+  }
+
+  /** The cycles for an element. Blocks without an array's contiguous axis waste cache lines. */
+  static double packingCycles(List<Axis> batch, Role role, int elementBytes) {
+    return Nests.indexOfStride(batch, role, elementBytes) < 0 ? 0.5 + elementBytes / 8.0 : 6;
   }
 
   /** The memory that the panel needs. Tiles at its edge read past a row, by less than this adds. */
@@ -48,24 +56,39 @@ final class Panel {
   /** Packs the current block of the operand at {@code origin}, unless the panel holds it. */
   boolean pack(long origin) {
     long source = origin + kept.offset(role) + summed.offset(role);
-    int shape = kept.shape() * summed.shapes() + summed.shape();
-    if (source == packedFrom && shape == packedShape) {
+    if (source == packedFrom && shape() == packedShape) {
       return false;
     }
-    CopyPlan plan = plans[shape];
+    plan(packs, true).runHere(source, address);
+    packedFrom = source;
+    packedShape = shape();
+    depth = summed.size();
+    width = kept.size();
+    return true;
+  }
+
+  /** Copies the panel to the current block of the array at {@code origin}. */
+  void unpack(long origin) {
+    plan(unpacks, false).runHere(address, origin + kept.offset(role) + summed.offset(role));
+  }
+
+  private int shape() {
+    return kept.shape() * summed.shapes() + summed.shape();
+  }
+
+  private CopyPlan plan(@Nullable CopyPlan[] known, boolean inward) {
+    CopyPlan plan = known[shape()];
     if (plan == null) {
       List<Axis> moves = new ArrayList<>();
       addMoves(kept.axes(), elementBytes, moves);
       addMoves(summed.axes(), rowBytes, moves);
+      if (!inward) {
+        moves.replaceAll(move -> new Axis(move.extent(), move.c(), 0, move.a()));
+      }
       plan = CopyPlan.of(elementBytes, moves);
-      plans[shape] = plan;
+      known[shape()] = plan;
     }
-    plan.runHere(source, address);
-    packedFrom = source;
-    packedShape = shape;
-    depth = summed.size();
-    width = kept.size();
-    return true;
+    return plan;
   }
 
   private void addMoves(List<Axis> axes, long firstStride, List<Axis> moves) {
@@ -78,6 +101,10 @@ final class Panel {
 
   long address() {
     return address;
+  }
+
+  int elementBytes() {
+    return elementBytes;
   }
 
   long rowBytes() {

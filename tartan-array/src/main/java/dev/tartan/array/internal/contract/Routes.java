@@ -1,33 +1,46 @@
 package dev.tartan.array.internal.contract;
 
+import dev.tartan.array.internal.SemiringOps;
+import dev.tartan.array.internal.blas.OpenBlas;
+import org.jspecify.annotations.Nullable;
+
 /** Sends a job whose arrays share one type to the engine that suits its shape. */
 final class Routes {
   /** Up to this many multiplications, choosing would take longer than computing. */
   static final long TINY_WORK = 1024;
+
+  /** Smaller jobs do not repay loading OpenBLAS. */
+  private static final long LEAST_BLAS_WORK = 1 << 15;
 
   private Routes() {}
 
   static void run(Job job) {
     if (job.work() <= TINY_WORK) {
       LoopNest.runTiny(job);
-    } else if (!runOnBlas(job)) {
-      LoopNest loops = LoopNest.of(job);
-      PackedProduct packed = PackedProduct.of(job);
-      if (packed.cycles() < loops.cycles()) {
-        packed.run();
-      } else {
-        loops.run();
-      }
+      return;
     }
+    Engine blas = blas(job);
+    Engine java = cheaper(LoopNest.of(job), PackedProduct.of(job));
+    (blas != null && blas.cycles() < java.cycles() && OpenBlas.isAvailable() ? blas : java).run();
   }
 
-  /** Runs the job if OpenBLAS can take it as it lies, and says whether it did. */
-  static boolean runOnBlas(Job job) {
-    if (Boolean.getBoolean("t.noblas")) return false;
-    BlasProduct product = BlasProduct.find(job);
-    if (product != null) {
-      product.run();
+  /** Returns the best use of OpenBLAS for a job that suits it, without loading the library. */
+  static @Nullable Engine blas(Job job) {
+    if (!suitsBlas(job)) {
+      return null;
     }
-    return product != null;
+    Engine direct = BlasProduct.find(job);
+    Engine blocked = BlockedBlasProduct.of(job);
+    return direct == null ? blocked : cheaper(direct, blocked);
+  }
+
+  static boolean suitsBlas(Job job) {
+    return job.ring().kind() == SemiringOps.Kind.PLUS_TIMES
+        && job.dtype().realType().isFloating()
+        && job.work() >= LEAST_BLAS_WORK;
+  }
+
+  private static Engine cheaper(Engine first, Engine second) {
+    return first.cycles() <= second.cycles() ? first : second;
   }
 }

@@ -13,7 +13,7 @@ import java.util.List;
 /** Cuts a job into one part for each thread. Parts share nothing, so they never wait. */
 final class Scheduler {
   /** The largest output of which each thread may hold a partial sum. */
-  static final long SCRATCH_BYTES = 2 << 20;
+  private static final long PARTIAL_SUM_BYTES = 2 << 20;
 
   /** Moving an element through memory takes about as long as this many multiplications. */
   private static final long ELEMENT_COST = 16;
@@ -29,7 +29,7 @@ final class Scheduler {
     if (job.work() <= Routes.TINY_WORK) {
       Staging.run(job);
     } else if (!sumFirst(job) && !sumFirst(job.swapped())) {
-      double cost = (double) job.work() + ELEMENT_COST * traffic(job);
+      double cost = (double) job.work() + ELEMENT_COST * job.traffic();
       runInParts(job, Parallel.parts((long) cost, WORK_PER_THREAD));
     }
   }
@@ -78,17 +78,27 @@ final class Scheduler {
 
   private static void runInParts(Job job, int parts) {
     if (parts == 1) {
-      Staging.run(job);
+      runHere(job);
       return;
     }
-    boolean smallOutput = job.elements(Role.C) * job.dtype().byteSize() <= SCRATCH_BYTES;
+    boolean smallOutput = job.elements(Role.C) * job.dtype().byteSize() <= PARTIAL_SUM_BYTES;
     int axis = cheapestCut(job, parts, smallOutput);
     if (axis >= 0 && job.axes().get(axis).c() == 0) {
       splitSum(job, axis, (int) Math.min(parts, job.axes().get(axis).extent()));
+    } else if (Gram.find(job) instanceof Gram gram) {
+      gram.run(parts);
     } else {
       List<Job> jobs = new ArrayList<>();
       bisect(job, parts, jobs);
       Parallel.tasks(jobs.size(), i -> Staging.run(jobs.get(i)));
+    }
+  }
+
+  private static void runHere(Job job) {
+    if (Gram.find(job) instanceof Gram gram) {
+      gram.run(1);
+    } else {
+      Staging.run(job);
     }
   }
 
@@ -136,10 +146,6 @@ final class Scheduler {
     return best;
   }
 
-  private static double traffic(Job job) {
-    return (double) job.elements(Role.A) + job.elements(Role.B) + job.elements(Role.C);
-  }
-
   /** Gives each thread a part of a sum and an output of its own, then adds those in order. */
   private static void splitSum(Job job, int axis, int parts) {
     int bytes = job.dtype().byteSize();
@@ -153,7 +159,7 @@ final class Scheduler {
           i -> {
             Job part = job.slice(axis, cut(extent, parts, i), cut(extent, parts, i + 1));
             Operand own = first.plus(i * partBytes);
-            Staging.run(part.with(Role.C, own, part.compacted(Role.C, bytes), false));
+            runHere(part.with(Role.C, own, part.compacted(Role.C, bytes), false));
           });
       List<Axis> merge = new ArrayList<>();
       long stride = bytes;

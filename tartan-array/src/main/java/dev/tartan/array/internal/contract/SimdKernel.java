@@ -4,17 +4,12 @@ package dev.tartan.array.internal.contract;
 public interface SimdKernel {
   /**
    * Multiplies {@link Registers#TILE_ROWS} columns of one panel by one vector of columns of
-   * another, and writes the result to {@code tile}.
-   *
-   * @param aStep the bytes between the panel's rows, of which there are {@code depth}
+   * another. The rows of the result go to {@code c0} plus {@code rows[i]} and the offsets after it.
    */
-  void tile1(int depth, long a, long aStep, long b, long bStep, long tile);
+  void tile1(TileSteps steps, long a, long b, long[] rows, int i, long c0);
 
-  /** As {@link #tile1}, two vectors wide. */
-  void tile2(int depth, long a, long aStep, long b, long bStep, long tile);
-
-  /** As {@link #tile1}, three vectors wide. */
-  void tile3(int depth, long a, long aStep, long b, long bStep, long tile);
+  /** As {@link #tile1}, two vectors wide, each with its own place in the output. */
+  void tile2(TileSteps steps, long a, long b, long[] rows, int i, long c0, long c1);
 
   /** Whether a panel is free of what tiles get wrong: NaN, what makes NaN, and huge integers. */
   boolean tilesAreExact(long block, int rows, long rowBytes, int columns);

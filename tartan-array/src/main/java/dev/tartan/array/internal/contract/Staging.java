@@ -4,6 +4,7 @@ import dev.tartan.array.DType;
 import dev.tartan.array.Semiring;
 import dev.tartan.array.internal.SemiringOps;
 import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.blas.OpenBlas;
 import dev.tartan.array.internal.contract.Job.Operand;
 import dev.tartan.array.internal.copy.Axis;
 import dev.tartan.array.internal.copy.Axis.Role;
@@ -20,9 +21,6 @@ import java.util.List;
 final class Staging {
   /** The most elements of one array that are converted at a time. */
   private static final long BLOCK_ELEMENTS = 1 << 18;
-
-  /** Three converted blocks, and a complex one in its real form. */
-  static final long SCRATCH_BYTES = 5 * BLOCK_ELEMENTS * DType.COMPLEX128.byteSize();
 
   private Staging() {}
 
@@ -67,7 +65,12 @@ final class Staging {
   private static void compute(Job job) {
     if (!job.dtype().isComplex()) {
       Routes.run(job);
-    } else if (!Routes.runOnBlas(job)) {
+      return;
+    }
+    Engine blas = Routes.blas(job);
+    if (blas != null && blas.cycles() < ComplexProduct.cycles(job) && OpenBlas.isAvailable()) {
+      blas.run();
+    } else {
       Job ordered = job.elements(Role.B) <= job.elements(Role.A) ? job : job.swapped();
       if (ordered.elements(Role.B) > BLOCK_ELEMENTS) {
         halves(ordered, Role.B).forEach(Staging::compute);

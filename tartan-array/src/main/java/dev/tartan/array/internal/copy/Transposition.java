@@ -13,11 +13,17 @@ import org.jspecify.annotations.Nullable;
  * target. Chains make short axes, such as a quantum state's, as fast as long ones.
  */
 final class Transposition {
-  private static final long SOURCE_ROW_BYTES = Long.getLong("t.s", 2048);
-  private static final long TARGET_ROW_BYTES = Long.getLong("t.t", 512);
+  private static final long SOURCE_ROW_BYTES = 8192;
+  private static final long TARGET_ROW_BYTES = 512;
 
-  /** Fewer elements than this do not repay loading the SIMD kernels. */
+  /** The hardware does not prefetch shorter rows in time. */
+  private static final long SHORTEST_STREAM_BYTES = 1024;
+
+  /** Fewer elements than this do not repay loading a kernel. */
   private static final long FEWEST_ELEMENTS = 1024;
+
+  /** The same for a SIMD kernel, which is very slow until the JIT has compiled it. */
+  private static final long FEWEST_SIMD_ELEMENTS = 1 << 13;
 
   private final int elementBytes;
   private final List<Axis> axes;
@@ -74,14 +80,34 @@ final class Transposition {
     }
   }
 
-  /** Returns null unless both rows are long enough for a SIMD kernel. */
+  /** Returns null unless both rows are long enough for a kernel. */
   static @Nullable Transposition find(int elementBytes, List<Axis> axes) {
-    if (Nests.count(axes) < FEWEST_ELEMENTS || !Simd.AVAILABLE) {
+    if (Nests.count(axes) < FEWEST_ELEMENTS) {
       return null;
     }
     Transposition found = new Transposition(elementBytes, axes);
-    long side = Math.min(found.sourceRow.bytes, found.targetRow.bytes) / elementBytes;
-    return Transposers.widest(elementBytes, side) == null ? null : found;
+    long sourceRows = found.targetRow.bytes / elementBytes;
+    long targetRows = found.sourceRow.bytes / elementBytes;
+    return found.kernel(sourceRows, targetRows) == null ? null : found;
+  }
+
+  private @Nullable Transposer kernel(long sourceRows, long targetRows) {
+    if (elementBytes < Long.BYTES && Nests.count(axes) >= FEWEST_SIMD_ELEMENTS && Simd.AVAILABLE) {
+      Transposer simd = Transposers.widest(elementBytes, Math.min(sourceRows, targetRows));
+      if (simd != null) {
+        return simd;
+      }
+    }
+    if (sourceRows < Transposer.BAND_ROWS || sourceRows * targetRows < 64 || targetRows < 2) {
+      return null;
+    }
+    return switch (elementBytes) {
+      case 1 -> new Scalar1Transposer();
+      case 2 -> new Scalar2Transposer();
+      case 4 -> new Scalar4Transposer();
+      case 8 -> new Scalar8Transposer();
+      default -> new Scalar16Transposer();
+    };
   }
 
   List<Box.Piece> pieces() {
@@ -92,11 +118,16 @@ final class Transposition {
   Tile tile(List<Axis> inner) {
     long[] sourceRows = Nests.offsets(targetRow.within(inner), Role.A);
     long[] targetRows = Nests.offsets(sourceRow.within(inner), Role.C);
-    Transposer kernel =
-        Transposers.widest(elementBytes, Math.min(sourceRows.length, targetRows.length));
+    Transposer kernel = kernel(sourceRows.length, targetRows.length);
     if (kernel == null) {
       return Tile.elements(elementBytes, inner);
     }
-    return (source, target) -> kernel.transpose(source, sourceRows, target, targetRows);
+    long sourceBytes = (long) targetRows.length * elementBytes;
+    return (source, target) -> {
+      if (sourceBytes < SHORTEST_STREAM_BYTES) {
+        Prefetch.rows(source, sourceRows, sourceBytes);
+      }
+      kernel.transpose(source, sourceRows, target, targetRows);
+    };
   }
 }

@@ -9,6 +9,7 @@ import dev.tartan.array.internal.Elements;
 import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.SemiringOps;
 import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.contract.Job.Operand;
 import dev.tartan.array.internal.copy.RandomViews;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /** A two-operand contraction that checks itself against {@link NaiveEinsum}. */
 record ContractionCase(String spec, Map<Character, Long> sizes) {
@@ -55,6 +57,21 @@ record ContractionCase(String spec, Map<Character, Long> sizes) {
 
   /** Checks with random layouts, or with row-major ones if {@code plain}. */
   void check(Random random, Semiring semiring, DType aType, DType bType, boolean plain) {
+    check(random, semiring, aType, bType, plain, null);
+  }
+
+  /** Checks a sum of products on one engine, whether or not it suits the job. */
+  void checkEngine(Random random, DType dtype, boolean plain, Function<Job, Engine> engine) {
+    check(random, Semiring.PLUS_TIMES, dtype, dtype, plain, engine);
+  }
+
+  private void check(
+      Random random,
+      Semiring semiring,
+      DType aType,
+      DType bType,
+      boolean plain,
+      Function<Job, Engine> engine) {
     try (MemoryScope _ = MemoryScope.open()) {
       String[] terms = spec.split(",|->", -1);
       DType dtype = SemiringOps.of(semiring).computeType(aType.promote(bType));
@@ -71,8 +88,16 @@ record ContractionCase(String spec, Map<Character, Long> sizes) {
         expected[i] = accumulate && !(floor && !sizes.containsValue(0L)) ? expected[i] : start;
       }
       oracle.accumulate(terms, sizes, NaiveEinsum.read(a), NaiveEinsum.read(b), expected);
-      Contraction.contract(
-          a, labels(terms[0]), b, labels(terms[1]), out, labels(terms[2]), semiring, accumulate);
+      if (engine == null || sizes.containsValue(0L)) {
+        Contraction.contract(
+            a, labels(terms[0]), b, labels(terms[1]), out, labels(terms[2]), semiring, accumulate);
+      } else {
+        var axes = Labels.axes(a, labels(terms[0]), b, labels(terms[1]), out, labels(terms[2]));
+        var ring = SemiringOps.of(semiring);
+        engine
+            .apply(new Job(ring, Operand.of(a), Operand.of(b), Operand.of(out), axes, accumulate))
+            .run();
+      }
       String what =
           "%s over %s of %s %s and %s %s into %s, accumulate %s"
               .formatted(

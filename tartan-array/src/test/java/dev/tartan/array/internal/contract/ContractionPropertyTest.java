@@ -64,7 +64,7 @@ final class ContractionPropertyTest {
   void randomSpecsLayoutsAndTypesMatchTheNaiveLoop(Semiring semiring) {
     Random random = new Random(semiring.name().hashCode());
     List<DType> types = Stream.of(DType.values()).filter(type -> defined(semiring, type)).toList();
-    for (int i = 0; i < Integer.getInteger("cases", semiring.equals(PLUS_TIMES) ? 400 : 80); i++) {
+    for (int i = 0; i < (semiring.equals(PLUS_TIMES) ? 400 : 80); i++) {
       DType a = types.get(random.nextInt(types.size()));
       DType b = random.nextInt(4) == 0 ? types.get(random.nextInt(types.size())) : a;
       ContractionCase.random(random, 30_000).check(random, semiring, a, b, false);

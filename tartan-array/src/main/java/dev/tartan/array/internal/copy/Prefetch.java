@@ -1,0 +1,33 @@
+package dev.tartan.array.internal.copy;
+
+import dev.tartan.array.internal.Raw;
+
+/**
+ * Stands in for the prefetch instruction that Java lacks. A loop of nothing but loads has dozens of
+ * cache misses under way at once, where one that also computes waits for a few at a time.
+ */
+public final class Prefetch {
+  private static final int LINE_BYTES = 64;
+
+  /** Keeps the JIT from dropping the loads. */
+  @SuppressWarnings("unused")
+  private static long sink;
+
+  private Prefetch() {}
+
+  /** Brings into cache the {@code bytes} bytes at each of the offsets from {@code origin}. */
+  public static void rows(long origin, long[] offsets, long bytes) {
+    long sum = 0;
+    for (long offset : offsets) {
+      long address = origin + offset;
+      long last = address + bytes - 1;
+      for (; address <= last; address = (address | (LINE_BYTES - 1)) + 1) {
+        sum += Raw.getByte(address & Raw.ADDRESS);
+      }
+    }
+    // A store on every call would make threads fight over the line.
+    if (sum == Long.MIN_VALUE) {
+      sink = sum;
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package dev.tartan.array.internal.contract;
+
+import static dev.tartan.array.Semiring.PLUS_TIMES;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.tartan.array.DType;
+import dev.tartan.array.internal.MemoryScope;
+import dev.tartan.array.internal.Parallel;
+import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.blas.OpenBlas;
+import dev.tartan.testkit.Prerequisite;
+import java.util.Random;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The routes into OpenBLAS, also on jobs for which they would not be chosen. */
+final class BlasEnginesTest {
+  @BeforeEach
+  void requireOpenBlas() {
+    Prerequisite.require(OpenBlas.isAvailable(), "OpenBLAS is " + OpenBlas.describe());
+  }
+
+  @Test
+  void blockedProductsTakeAnyJob() {
+    Random random = new Random(6);
+    DType[] types = {DType.FLOAT64, DType.FLOAT32, DType.COMPLEX128, DType.COMPLEX64};
+    for (int i = 0; i < 300; i++) {
+      ContractionCase.random(random, 20_000)
+          .checkEngine(random, types[i % types.length], i % 3 == 0, BlockedBlasProduct::of);
+    }
+  }
+
+  @Test
+  void blockedProductsSpanRaggedBlocksAlongEveryGroup() {
+    Random random = new Random(7);
+    for (ContractionCase shape :
+        new ContractionCase[] {
+          ContractionCase.of("aeb,dec->cadb", 19, 17, 13, 21, 3),
+          ContractionCase.of("abc,cbd->da", 2, 401, 331, 2),
+          ContractionCase.of("ab,bc->ac", 300, 3, 290)
+        }) {
+      shape.checkEngine(random, DType.FLOAT64, true, BlockedBlasProduct::of);
+      shape.checkEngine(random, DType.FLOAT64, false, BlockedBlasProduct::of);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"FLOAT64, 33, 40", "FLOAT32, 131, 130", "FLOAT64, 600, 9", "FLOAT64, 35, 3001"})
+  void matrixTimesItsOwnTransposeIsWholeAndSymmetric(DType dtype, int side, int depth) {
+    try (MemoryScope _ = MemoryScope.open()) {
+      Random random = new Random(8);
+      long[][] values = new long[side][];
+      Strided rowMajor = Strided.empty(dtype, side, depth);
+      for (int i = 0; i < side; i++) {
+        values[i] = random.longs(depth, -5, 6).toArray();
+        for (int k = 0; k < depth; k++) {
+          rowMajor.setLong(values[i][k], i, k);
+        }
+      }
+      Strided out = gram(rowMajor, "ij", 2);
+      for (int i = 0; i < side; i++) {
+        for (int j = 0; j < side; j++) {
+          long sum = 0;
+          for (int k = 0; k < depth; k++) {
+            sum += values[i][k] * values[j][k];
+          }
+          assertEquals(sum, out.getLong(i, j));
+        }
+      }
+      Strided columnMajor = rowMajor.transpose().copy().transpose();
+      assertArrayEquals(NaiveEinsum.read(out), NaiveEinsum.read(gram(columnMajor, "ji", 2)));
+      assertArrayEquals(NaiveEinsum.read(out), NaiveEinsum.read(gram(rowMajor, "ji", 1)));
+    }
+  }
+
+  private static Strided gram(Strided a, String output, int threads) {
+    Strided out = Strided.empty(a.dtype(), a.extent(0), a.extent(0));
+    out.fill(Double.NaN);
+    int[] left = ContractionCase.labels("ik");
+    int[] right = ContractionCase.labels("jk");
+    try (Parallel.Budget _ = Parallel.limit(threads)) {
+      Contraction.contract(
+          a, left, a, right, out, ContractionCase.labels(output), PLUS_TIMES, false);
+    }
+    return out;
+  }
+}
