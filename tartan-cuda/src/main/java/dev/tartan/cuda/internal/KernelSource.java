@@ -8,6 +8,7 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 
 /** Writes a planned kernel as CUDA C++. */
+@SuppressWarnings("InlineFormatString") // The C++ reads better apart from the Java.
 final class KernelSource {
   private static final String KERNEL =
       """

@@ -89,7 +89,7 @@ public final class LinearMoves {
   }
 
   private static void requireBuffer(RankWorld world, NdArray buffer, LinearLayout layout) {
-    long[] types = world.comm().allGather((long) buffer.dtype().ordinal());
+    long[] types = world.comm().allGather((long) buffer.dtype().name().hashCode());
     if (Arrays.stream(types).distinct().count() > 1) {
       throw new IllegalArgumentException("the ranks' buffers have different element types");
     }

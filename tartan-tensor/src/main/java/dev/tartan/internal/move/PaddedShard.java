@@ -7,7 +7,7 @@ import dev.tartan.layout.Distribution;
 import dev.tartan.layout.internal.HaloPlan;
 
 /** The one implementation of {@link Halo}. */
-public record PaddedShard(HaloPlan plan, int rank, @Override Strided padded) implements Halo {
+public record PaddedShard(HaloPlan plan, int rank, Strided padded) implements Halo {
   @Override
   public Strided interior() {
     Strided interior = padded;

@@ -12,6 +12,7 @@ import dev.tartan.layout.internal.RankGroups;
 import dev.tartan.layout.internal.Transfer;
 import dev.tartan.layout.internal.TransferPlan;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 
@@ -91,8 +92,7 @@ final class Schedule {
   }
 
   private void exchange(Strided source, Function<Box, Parcel> arrival) {
-    Direct.begin(
-        world.comm(), "redistribute", 31L * transfer.hashCode() + source.dtype().ordinal());
+    Direct.begin(world.comm(), "redistribute", Objects.hash(transfer, source.dtype().name()));
     Exchange exchange = new Exchange(world, groups, source.dtype());
     long limit = exchange.limit();
     int fastAxis = agreedFastAxis(source);

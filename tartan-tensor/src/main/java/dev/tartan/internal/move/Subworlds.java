@@ -18,7 +18,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,22 +64,22 @@ public final class Subworlds {
   /** Spreads the tensor of the subworld that has the rank {@code root} over the whole world. */
   public static Tensor spread(@Nullable Tensor tensor, RankWorld world, int root) {
     Communicator comm = world.comm();
-    long[] told = comm.agree(() -> world.rank() == root ? describe(tensor, world) : new long[0]);
-    Header header = Header.parse(comm.broadcast(told, root));
+    Header header =
+        comm.agree(() -> world.rank() == root ? Header.of(tensor, world) : Header.UNKNOWN)
+            .broadcast(comm, root);
     boolean isMember = header.members.contains(world.rank());
     comm.agree(
         () -> {
-          if (isMember && !Header.parse(describe(tensor, world)).equals(header)) {
+          if (isMember && !Header.of(tensor, world).equals(header)) {
             throw new IllegalArgumentException(
                 "rank %d shares a subworld with rank %d, but passed another tensor: %s"
                     .formatted(world.rank(), root, tensor));
           }
-          return header;
         });
-    long[] shape = header.shape.stream().mapToLong(Long::longValue).toArray();
+    long[] shape = header.extents();
     long[] cuttable = shape.length == 0 ? new long[] {1} : shape;
     int axis = Math.max(0, header.cutAxis);
-    int[] members = header.members.stream().mapToInt(Integer::intValue).toArray();
+    int[] members = header.ranks();
     Distribution there = Distribution.split(members.length, axis, cuttable);
     Distribution here = embedded(there, members, world.size());
     try (TensorScope scope = TensorScope.open()) {
@@ -97,56 +96,48 @@ public final class Subworlds {
     }
   }
 
-  /** What the ranks outside a subworld must know of its tensor. The fill is null if dense. */
+  /** What the ranks outside a subworld must know of its tensor. A dense one's fill is zero. */
   private record Header(
-      DType dtype, @Nullable Scalar fill, int cutAxis, List<Long> shape, List<Integer> members) {
-    private static final int FIXED_WORDS = 7;
+      boolean isSparse, Scalar fill, int cutAxis, List<Long> shape, List<Integer> members) {
+    static final Header UNKNOWN =
+        new Header(false, Scalar.zero(DType.BOOL), 0, List.of(), List.of());
 
-    static Header parse(long[] words) {
-      DType dtype = DType.values()[(int) words[0]];
-      Scalar fill =
-          new Scalar(
-              dtype,
-              words[2],
-              Double.longBitsToDouble(words[3]),
-              Double.longBitsToDouble(words[4]));
-      int shapeEnd = FIXED_WORDS + (int) words[6];
+    static Header of(@Nullable Tensor tensor, RankWorld world) {
+      if (tensor == null) {
+        throw new IllegalArgumentException(
+            "rank " + world.rank() + " belongs to the sending subworld, but passed no tensor");
+      }
       return new Header(
-          dtype,
-          words[1] == 0 ? null : fill,
-          (int) words[5],
-          Arrays.stream(words, FIXED_WORDS, shapeEnd).boxed().toList(),
-          Arrays.stream(words, shapeEnd, words.length).mapToObj(rank -> (int) rank).toList());
+          tensor.isSparse(),
+          tensor instanceof SparseTensor sparse ? sparse.fillValue() : Scalar.zero(tensor.dtype()),
+          Distributions.firstCutAxis(tensor.distribution()),
+          Arrays.stream(tensor.shape()).boxed().toList(),
+          Arrays.stream(membersIn(world, RankWorld.of(tensor.world()))).boxed().toList());
+    }
+
+    long[] extents() {
+      return shape.stream().mapToLong(Long::longValue).toArray();
+    }
+
+    int[] ranks() {
+      return members.stream().mapToInt(Integer::intValue).toArray();
+    }
+
+    Header broadcast(Communicator comm, int root) {
+      return new Header(
+          comm.broadcast(isSparse, root),
+          Scalar.of(comm.broadcast(fill.toArray(), root)),
+          comm.broadcast(cutAxis, root),
+          Arrays.stream(comm.broadcast(extents(), root)).boxed().toList(),
+          Arrays.stream(comm.broadcast(ranks(), root)).boxed().toList());
     }
 
     Tensor nothing(RankWorld world, Distribution distribution) {
       long[] local = distribution.localShape(world.rank());
-      return fill == null
-          ? new DenseTensor(world, distribution, Strided.empty(dtype, local))
-          : SparseTensor.of(world, distribution, SparseBlocks.empty(dtype, local), fill);
+      return isSparse
+          ? SparseTensor.of(world, distribution, SparseBlocks.empty(fill.dtype(), local), fill)
+          : new DenseTensor(world, distribution, Strided.empty(fill.dtype(), local));
     }
-  }
-
-  private static long[] describe(@Nullable Tensor tensor, RankWorld world) {
-    if (tensor == null) {
-      throw new IllegalArgumentException(
-          "rank " + world.rank() + " belongs to the sending subworld, but passed no tensor");
-    }
-    Scalar fill =
-        tensor instanceof SparseTensor sparse ? sparse.fillValue() : Scalar.zero(tensor.dtype());
-    LongStream fixed =
-        LongStream.of(
-            tensor.dtype().ordinal(),
-            tensor.isSparse() ? 1 : 0,
-            fill.integer(),
-            Double.doubleToRawLongBits(fill.real()),
-            Double.doubleToRawLongBits(fill.imaginary()),
-            Distributions.firstCutAxis(tensor.distribution()),
-            tensor.ndim());
-    LongStream members =
-        Arrays.stream(membersIn(world, RankWorld.of(tensor.world()))).asLongStream();
-    return LongStream.concat(fixed, LongStream.concat(Arrays.stream(tensor.shape()), members))
-        .toArray();
   }
 
   /** For each rank, the first rank of its subworld. Checks that the subworlds fit together. */

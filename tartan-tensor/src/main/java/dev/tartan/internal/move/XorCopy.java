@@ -24,23 +24,26 @@ final class XorCopy {
     long run = element << runBits;
     long sourceAddress = source.address();
     long targetAddress = target.address();
-    Parallel.ranges(
-        1L << (bits - tileBits),
-        Math.ceilDiv(BYTES_PER_THREAD, element << tileBits),
-        (first, end) -> {
-          for (long tile = first; tile < end; tile++) {
-            long fromTile = from.offset(tile << tileBits) * element;
-            long toTile = to.offset(tile << tileBits) * element;
-            for (int i = 0; i < fromTable.length; i++) {
-              move(
-                  sourceAddress + (fromTile ^ fromTable[i]),
-                  targetAddress + (toTile ^ toTable[i]),
-                  run);
+    try {
+      Parallel.ranges(
+          1L << (bits - tileBits),
+          Math.ceilDiv(BYTES_PER_THREAD, element << tileBits),
+          (first, end) -> {
+            for (long tile = first; tile < end; tile++) {
+              long fromTile = from.offset(tile << tileBits) * element;
+              long toTile = to.offset(tile << tileBits) * element;
+              for (int i = 0; i < fromTable.length; i++) {
+                move(
+                    sourceAddress + (fromTile ^ fromTable[i]),
+                    targetAddress + (toTile ^ toTable[i]),
+                    run);
+              }
             }
-          }
-        });
-    Reference.reachabilityFence(source);
-    Reference.reachabilityFence(target);
+          });
+    } finally {
+      Reference.reachabilityFence(source);
+      Reference.reachabilityFence(target);
+    }
   }
 
   /** The runs of one tile, in bytes. Element sizes are powers of two, so XOR still adds them. */

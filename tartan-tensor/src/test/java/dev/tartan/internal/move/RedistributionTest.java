@@ -70,7 +70,7 @@ class RedistributionTest {
           TransferPlan.of(Transfer.of(from, to)).elementsSent(world.rank()) * dtype.byteSize(),
           world.comm().bytesSent() - sent);
       assertEquals(
-          (long) TransferCost.received(from, to, world.rank()) * dtype.byteSize(),
+          Math.round(TransferCost.received(from, to, world.rank())) * dtype.byteSize(),
           world.comm().bytesReceived() - received);
       assertEquals(to, moved.distribution());
       Numbered.check(moved);
