@@ -15,7 +15,6 @@ import dev.tartan.internal.RankWorld;
 import dev.tartan.internal.SparseTensor;
 import dev.tartan.internal.sparse.Fills;
 import dev.tartan.internal.sparse.SparseBalance;
-import dev.tartan.internal.sparse.SparseShapes;
 import dev.tartan.internal.sparse.UserEntries;
 import dev.tartan.layout.Distribution;
 import java.util.Arrays;
@@ -92,19 +91,6 @@ public final class Sparse {
   public static Tensor fromDense(Tensor dense, double fill) {
     return SparseTensor.fromDense(
         DenseTensor.require(dense, "fromDense"), Fills.of(dense.dtype(), fill));
-  }
-
-  /**
-   * Returns the square matrix, with fill 0, whose diagonal is a dense or zero-filled sparse vector.
-   * Collective; it copies.
-   */
-  public static Tensor diagonalMatrix(Tensor vector) {
-    if (vector.ndim() != 1) {
-      throw new IllegalArgumentException(
-          "diagonalMatrix needs a vector, but got shape " + Axes.format(vector.shape()));
-    }
-    return SparseTensor.scoped(
-        () -> SparseShapes.diagonalMatrix((SparseTensor) vector.toSparse(), 0));
   }
 
   /** Returns the number of stored entries in the whole tensor. Not collective. */

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tartan.Scope;
+import dev.tartan.Shapes;
 import dev.tartan.Sparse;
 import dev.tartan.Tensor;
 import dev.tartan.World;
@@ -151,7 +152,7 @@ class SparseTest {
               new double[] {7, 7, 1, 7, 2, 7, 3, 7, 7},
               Sparse.mapStored(t.withFill(7), v -> v + 1).toDoubleArray());
           assertEquals(2, Sparse.nnz(Sparse.prune(t)));
-          assertEquals(1, Sparse.nnz(t.mul(Sparse.diagonalMatrix(world.arange(3)))));
+          assertEquals(1, Sparse.nnz(t.mul(Shapes.diag(world.arange(3).toSparse()))));
           assertEquals(
               Long.MAX_VALUE,
               t.astype(DType.INT64).withFill(Double.POSITIVE_INFINITY).max().toLong());

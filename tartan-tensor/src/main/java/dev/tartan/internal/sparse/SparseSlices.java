@@ -1,13 +1,11 @@
 package dev.tartan.internal.sparse;
 
 import dev.tartan.array.NdArray;
-import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Slice;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.sparse.AxisLists;
 import dev.tartan.array.internal.sparse.EntryList;
 import dev.tartan.array.internal.sparse.Indices;
-import dev.tartan.comm.Communicator;
 import dev.tartan.internal.SparseTensor;
 import java.util.Arrays;
 
@@ -61,28 +59,9 @@ public final class SparseSlices {
     int[] survivors = AxisLists.range(0, shape.length);
     survivors[axis] = -1;
     return SparseAssembly.rearrange(
-        tensor, shape, survivors, entries -> entries.pick(axis, list(indices)));
-  }
-
-  /** A dense array, on every rank, of the elements at all combinations of a few indices. */
-  public static Strided gather(SparseTensor tensor, long[][] indicesPerAxis) {
-    try (MemoryScope scope = MemoryScope.open()) {
-      Communicator comm = tensor.world().comm();
-      EntryList own =
-          comm.agree(
-              () -> {
-                EntryList picked = SparseAssembly.primaryEntries(tensor);
-                for (int axis = 0; axis < indicesPerAxis.length; axis++) {
-                  picked = picked.pick(axis, list(indicesPerAxis[axis]));
-                }
-                return picked;
-              });
-      EntryList all = SparseCollectives.allGather(comm, own);
-      return scope.keep(all.toBlock().toDense(tensor.fillValue()));
-    }
-  }
-
-  private static Indices list(long[] indices) {
-    return Indices.of(Strided.of(NdArray.of(indices)));
+        tensor,
+        shape,
+        survivors,
+        entries -> entries.pick(axis, Indices.of(Strided.of(NdArray.of(indices)))));
   }
 }
