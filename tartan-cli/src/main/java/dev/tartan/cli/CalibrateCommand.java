@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
       "Run it on an idle machine, on the ranks that your jobs use: 2 embedded ones by default."
     })
 final class CalibrateCommand implements Callable<Integer> {
-  private static final double SECONDS_PER_PLAN = 0.2;
+  private static final double SECONDS = 10;
 
   @Mixin Ranks ranks = new Ranks();
 
@@ -38,7 +38,7 @@ final class CalibrateCommand implements Callable<Integer> {
     return ranks.run(
         world -> {
           Costs costs =
-              Calibration.measure(world, Calibration.probes(world.size()), SECONDS_PER_PLAN);
+              Calibration.measure(world, Calibration.probes(world.size()), SECONDS);
           world.comm().agree(() -> world.rank() == 0 ? save(costs) : file);
           for (Cost cost : Cost.values()) {
             world.println(

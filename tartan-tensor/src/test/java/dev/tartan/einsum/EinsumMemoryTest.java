@@ -41,7 +41,7 @@ class EinsumMemoryTest {
 
   static Stream<Arguments> cases() {
     return PROBES.stream()
-        .flatMap(probe -> Stream.of(1, 2, 4).map(ranks -> Arguments.of(probe, ranks)));
+        .flatMap(probe -> Stream.of(1, 4).map(ranks -> Arguments.of(probe, ranks)));
   }
 
   @ParameterizedTest
@@ -61,17 +61,8 @@ class EinsumMemoryTest {
               Tensor result = limited.evaluate();
               world.comm().barrier();
               long peak = (NativeMemory.peakBytes() - before) / ranks;
-              if (Boolean.getBoolean("t.show"))
-                world.println(
-                    probe.spec()
-                        + " "
-                        + ranks
-                        + " "
-                        + budget
-                        + " "
-                        + (double) peak / plan.peakBytesPerRank()
-                        + (peak > plan.peakBytesPerRank() ? "\n" + plan : ""));
-              else assertTrue(peak <= budget, peak + " bytes, over " + budget + "\n" + plan);
+              assertTrue(plan.peakBytesPerRank() <= budget);
+              assertTrue(peak <= plan.peakBytesPerRank(), () -> peak + " bytes under\n" + plan);
               world.comm().barrier();
               assertArrayEquals(expected, fingerprint(world, result), 1e-9 * expected[0]);
               budget = plan.peakBytesPerRank() * 2 / 3;

@@ -150,7 +150,9 @@ final class StepPricing {
     double scratch = cost.scratchBytes(local, this::localExtent) + copies + overlappedBytes;
     // Dense kernels write or add into their place; sparse ones return a block to be merged.
     if (rounds.count() > 1 && !local.drivers().isEmpty()) {
-      scratch += 2 * (panelAxis < 0 ? partial : result).shardBytes();
+      Storage merged = panelAxis < 0 ? partial : result;
+      scratch += 2 * merged.shardBytes();
+      scratch += merged.sparse() ? Traffic.mergeScratchBytes(merged.shardEntries(), merged) : 0;
       seconds += mergeSeconds(partial);
     }
     double assembled = panelAxis < 0 ? 0 : result.shardBytes();
@@ -161,7 +163,9 @@ final class StepPricing {
       Storage sum = panelAxis < 0 ? result : panelOf(result, panelAxis);
       Effort reduce =
           Traffic.reduce(partial, sum, reduction.group().parts(), reduction.scatters(), machine);
-      double held = partial.shardBytes() + (panelAxis < 0 ? 0 : fedBytes + assembled);
+      // A sparse kernel's dense result may need a copy in the order that the exchange wants.
+      int copiesHeld = local.drivers().isEmpty() || partial.sparse() ? 1 : 2;
+      double held = copiesHeld * partial.shardBytes() + (panelAxis < 0 ? 0 : fedBytes + assembled);
       stage(
           Stage.Kind.REDUCE,
           task.resultId(),

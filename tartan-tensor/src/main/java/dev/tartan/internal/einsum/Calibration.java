@@ -18,35 +18,31 @@ import java.util.Map;
 /** Fits the cost model to the measured stages of a few einsums on a world's ranks. */
 public final class Calibration {
   private static final int PLANS_PER_PROBE = 3;
-  private static final int LEAST_RUNS = 3;
+  private static final int PASSES = 5;
 
   private Calibration() {}
 
   /**
-   * Measures, and returns the same costs on every rank. Collective.
+   * Measures, and returns the same costs on every rank. Collective. Each stage's fastest time
+   * counts, and the plans take turns, so that every one is also timed once the JIT is done.
    *
-   * @param secondsPerPlan how long to repeat each plan; its fastest run counts
+   * @param seconds about how long to measure
    */
-  public static Costs measure(World world, List<Probe> probes, double secondsPerPlan) {
-    CostFit fit = new CostFit();
-    try (Progress progress = Progress.start("calibrate", probes.size())) {
-      for (Probe probe : probes) {
-        try (MemoryScope _ = MemoryScope.open()) {
-          List<Tensor> operands = probe.operands(world);
-          List<Program> plans =
-              Planner.candidates(Request.of(probe.spec(), operands).plan().problem()).stream()
-                  .filter(plan -> plan.steps().getLast().rounds().count() == 1)
-                  .sorted(Comparator.comparingDouble(Program::seconds))
-                  .limit(PLANS_PER_PROBE)
-                  .toList();
-          for (Program plan : plans) {
-            add(fit, plan, fastestStages(probe, operands, plan, secondsPerPlan));
-          }
+  public static Costs measure(World world, List<Probe> probes, double seconds) {
+    try (MemoryScope _ = MemoryScope.open();
+        Progress progress = Progress.start("calibrate", (long) (seconds * 1e3))) {
+      List<Trial> trials = probes.stream().flatMap(probe -> trials(world, probe).stream()).toList();
+      double turn = seconds / PASSES / trials.size();
+      for (int pass = 0; pass < PASSES; pass++) {
+        for (Trial trial : trials) {
+          trial.repeat(turn);
+          progress.advance((long) (turn * 1e3));
         }
-        progress.advance(1);
       }
+      CostFit fit = new CostFit();
+      trials.forEach(trial -> trial.addTo(fit));
+      return fit.solve();
     }
-    return fit.solve();
   }
 
   /** Probes that between them show every cost, with the same work for each rank however many. */
@@ -68,33 +64,50 @@ public final class Calibration {
             Map.of(0, 3 * rows, 1, 300_000L)));
   }
 
-  private static double[] fastestStages(
-      Probe probe, List<Tensor> operands, Program plan, double seconds) {
-    List<Stage> stages = plan.stages();
-    double[] fastest = new double[stages.size()];
-    Arrays.fill(fastest, Double.MAX_VALUE);
-    double spent = 0;
-    for (int run = 0; run < LEAST_RUNS || spent < seconds; run++) {
-      try (MemoryScope _ = MemoryScope.open()) {
-        Explained timed = probe.time(operands, plan);
-        Arrays.setAll(fastest, i -> Math.min(fastest[i], timed.secondsOf(stages.get(i))));
-        spent += timed.seconds();
-      }
-    }
-    return fastest;
+  private static List<Trial> trials(World world, Probe probe) {
+    List<Tensor> operands = probe.operands(world);
+    return Planner.candidates(Request.of(probe.spec(), operands).plan().problem().at(Costs.DEFAULT)).stream()
+        .filter(plan -> plan.steps().getLast().rounds().count() == 1)
+        .sorted(Comparator.comparingDouble(Program::seconds))
+        .limit(probe.entries().isEmpty() ? PLANS_PER_PROBE : PLANS_PER_PROBE - 1)
+        .map(plan -> new Trial(probe, operands, plan))
+        .toList();
   }
 
-  private static void add(CostFit fit, Program plan, double[] measured) {
-    Map<Costs, List<Stage>> repriced = new HashMap<>();
-    for (int position = 0; position < measured.length; position++) {
-      int stage = position;
-      fit.add(
-          costs ->
-              repriced
-                  .computeIfAbsent(costs, _ -> Planner.reprice(plan, costs).stages())
-                  .get(stage)
-                  .seconds(),
-          measured[stage]);
+  /** One plan of a probe, with the fastest time so far of each of its stages. */
+  private static final class Trial {
+    private final Probe probe;
+    private final List<Tensor> operands;
+    private final Program plan;
+    private final double[] fastest;
+
+    Trial(Probe probe, List<Tensor> operands, Program plan) {
+      this.probe = probe;
+      this.operands = operands;
+      this.plan = plan;
+      this.fastest = new double[plan.stages().size()];
+      Arrays.fill(fastest, Double.MAX_VALUE);
+    }
+
+    void repeat(double seconds) {
+      List<Stage> stages = plan.stages();
+      for (double spent = 0; spent < seconds; ) {
+        try (MemoryScope _ = MemoryScope.open()) {
+          Explained run = probe.time(operands, plan);
+          Arrays.setAll(fastest, i -> Math.min(fastest[i], run.secondsOf(stages.get(i))));
+          spent += run.seconds();
+        }
+      }
+    }
+
+    void addTo(CostFit fit) {
+      Map<Costs, Program> repriced = new HashMap<>();
+      for (int position = 0; position < fastest.length; position++) {
+        int stage = position;
+        fit.add(
+            costs -> repriced.computeIfAbsent(costs, _ -> Planner.reprice(plan, costs)).stages().get(stage).seconds(),
+            fastest[stage]);
+      }
     }
   }
 }

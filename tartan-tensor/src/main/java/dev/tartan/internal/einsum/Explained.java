@@ -1,5 +1,6 @@
 package dev.tartan.internal.einsum;
 
+import java.util.Arrays;
 import dev.tartan.Einsum;
 import dev.tartan.Tensor;
 import dev.tartan.array.Monoid;
@@ -41,13 +42,16 @@ public record Explained(
     Laps laps = new Laps(progress, PROGRESS_UNITS / plan.seconds());
     long start = System.nanoTime();
     Tensor result = new Evaluation(arguments, plan, laps).run();
-    double seconds = comm.allReduce((double) (System.nanoTime() - start) / 1e9, Monoid.MAX);
-    Map<Stage, Double> slowest = new IdentityHashMap<>();
-    for (Stage stage : plan.stages()) {
-      double own = laps.seconds.getOrDefault(stage, 0.0);
-      slowest.put(stage, comm.allReduce(own, Monoid.MAX));
+    double total = (double) (System.nanoTime() - start) / 1e9;
+    List<Stage> stages = plan.stages();
+    double[] own = new double[stages.size() + 1];
+    Arrays.setAll(own, i -> i < stages.size() ? laps.seconds.getOrDefault(stages.get(i), 0.0) : total);
+    double[] slowest = comm.allReduce(own, Monoid.MAX);
+    Map<Stage, Double> byStage = new IdentityHashMap<>();
+    for (int i = 0; i < stages.size(); i++) {
+      byStage.put(stages.get(i), slowest[i]);
     }
-    return new Explained(result, plan, slowest, seconds);
+    return new Explained(result, plan, byStage, slowest[stages.size()]);
   }
 
   /** The measured time of one of the plan's stages. */

@@ -141,12 +141,12 @@ final class StepRun {
   }
 
   private Term fillDensePanels() {
-    int axis = step.outputPanelAxis();
-    Strided result = arguments.world.newShard(arguments.dtype, step.result().distribution());
-    LongFunction<Strided> panels =
-        round -> result.slice(axis, rounds.start(round), rounds.start(round) + rounds.size(round));
     try (MemoryScope scope = MemoryScope.open()) {
       Feeder feeder = feeder();
+      Strided result = arguments.world.newShard(arguments.dtype, step.result().distribution());
+      int axis = step.outputPanelAxis();
+      LongFunction<Strided> panels =
+          round -> result.slice(axis, rounds.start(round), rounds.start(round) + rounds.size(round));
       if (step.kernel() == Step.Kernel.DENSE && !step.reduction().isNeeded()) {
         denseRounds(feeder, scope, panels, false);
       } else {
@@ -156,8 +156,8 @@ final class StepRun {
           }
         }
       }
+      return Term.of(scope.keep(result), labels);
     }
-    return Term.of(result, labels);
   }
 
   private Term joinSparsePanels() {

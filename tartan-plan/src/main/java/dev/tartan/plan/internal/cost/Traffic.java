@@ -7,8 +7,12 @@ import dev.tartan.layout.internal.TransferCost;
 
 /** The cost of communication: redistributing a tensor, and summing partial results. */
 public final class Traffic {
-  // The redistribution engine works in rounds, so that its buffers stay below this.
+  // The redistribution engine works in rounds, so that its buffers stay below both of these.
   private static final double EXCHANGE_BUFFER_BYTES = 32 << 20;
+  private static final double EXCHANGE_BUFFER_BYTES_PER_PEER = 1 << 20;
+
+  // Small all-reduces gather every rank's array.
+  private static final double GATHERED_BYTES = 16 << 10;
   // Sparse entries are sorted by destination, and merged in order on arrival.
   private static final double SPARSE_SORT_BYTES_PER_ENTRY = 32;
 
@@ -40,11 +44,11 @@ public final class Traffic {
             + machine.seconds(Cost.MOVED_BYTE, Math.max(sent, received) * from.entryBytes())
             + machine.seconds(Cost.MEMORY_BYTE, moved.shardBytes());
     double buffers = (sent + received) * from.entryBytes();
-    double scratch = Math.min(buffers, EXCHANGE_BUFFER_BYTES);
+    double scratch = Math.min(buffers, Math.min(EXCHANGE_BUFFER_BYTES, EXCHANGE_BUFFER_BYTES_PER_PEER * (machine.ranks() - 1)));
     if (from.sparse()) {
       double handled = Math.max(from.shardEntries(), moved.shardEntries());
       seconds += machine.seconds(Cost.SPARSE_MOVE, handled);
-      scratch = buffers + handled * (from.entryBytes() + SPARSE_SORT_BYTES_PER_ENTRY);
+      scratch = buffers + mergeScratchBytes(handled, from);
     }
     return new Effort(seconds, received * from.entryBytes(), moved.shardBytes(), scratch);
   }
@@ -66,13 +70,22 @@ public final class Traffic {
         machine.latency(group - 1)
             + machine.seconds(Cost.REDUCED_BYTE, summed)
             + machine.seconds(Cost.MOVED_BYTE, gathered);
-    double scratch = partial.shardBytes();
     if (partial.sparse()) {
       double merged = partial.shardEntries() * (scatter ? 1 : group);
       seconds += machine.seconds(Cost.SPARSE_MOVE, merged);
-      scratch += merged * (partial.entryBytes() + SPARSE_SORT_BYTES_PER_ENTRY);
+      double scratch = 2 * partial.shardBytes() + mergeScratchBytes(merged, partial);
+      return new Effort(seconds, summed + gathered, sum.shardBytes(), scratch);
     }
-    return new Effort(seconds, summed + gathered, sum.shardBytes(), scratch);
+    double scratch = sum.shardBytes() * (group - 1);
+    if (!scatter) {
+      scratch = partial.shardBytes() * group <= GATHERED_BYTES ? partial.shardBytes() * group : summed;
+    }
+    return new Effort(seconds, summed + gathered, scatter ? sum.shardBytes() : 0, scratch);
+  }
+
+  /** The memory for joining and sorting this many entries like those of {@code model}. */
+  public static double mergeScratchBytes(double entries, Storage model) {
+    return entries * (model.entryBytes() + SPARSE_SORT_BYTES_PER_ENTRY);
   }
 
   /** How much more than its fair share the fullest rank holds, and so has to send. */

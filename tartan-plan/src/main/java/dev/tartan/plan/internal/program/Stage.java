@@ -28,7 +28,9 @@ public record Stage(
 
   /** The stage that makes an effort while {@code heldBytes} are allocated already. */
   public static Stage of(Kind kind, int subject, Effort effort, double heldBytes) {
-    double peak = heldBytes + effort.keptBytes() + effort.scratchBytes();
+    double asked = heldBytes + effort.keptBytes() + effort.scratchBytes();
+    // The pool rounds a small array up by at most an eighth, and a large one by far less.
+    double peak = asked + Math.min(asked / 8, asked / 32 + (2 << 20));
     return new Stage(kind, subject, effort.seconds(), effort.bytesReceived(), peak);
   }
 

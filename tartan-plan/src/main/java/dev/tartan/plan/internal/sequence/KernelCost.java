@@ -1,5 +1,6 @@
 package dev.tartan.plan.internal.sequence;
 
+import dev.tartan.plan.internal.spec.Labels;
 import dev.tartan.plan.internal.cost.Arithmetic;
 import dev.tartan.plan.internal.cost.Cost;
 import dev.tartan.plan.internal.cost.Machine;
@@ -11,6 +12,9 @@ public record KernelCost(Machine machine, Arithmetic arithmetic) {
   private static final double PACKING_BYTES_PER_THREAD = 8 << 20;
   // Sorting the entries by other axes, or collecting them before their number is known.
   private static final double SPARSE_WORK_BYTES_PER_ENTRY = 48;
+
+  // Positions in the dense factors, and values that one of them has scaled.
+  private static final double SPARSE_WALK_BYTES_PER_ENTRY = 16;
 
   /** Arithmetic and memory traffic, on one rank. */
   public double seconds(Product product, IntToDoubleFunction extent) {
@@ -39,11 +43,21 @@ public record KernelCost(Machine machine, Arithmetic arithmetic) {
       boolean packs = product.inputs().size() > 1;
       return packs ? Math.min(inputBytes, PACKING_BYTES_PER_THREAD * machine.threads()) : 0;
     }
-    double entries = outputEntries(product, extent);
+    double bytes = inputBytes + outputEntries(product, extent) * SPARSE_WORK_BYTES_PER_ENTRY;
     for (Term driver : product.drivers()) {
-      entries += entries(driver, extent);
+      bytes += entries(driver, extent) * (isWalkedAsStored(product) ? SPARSE_WALK_BYTES_PER_ENTRY : SPARSE_WORK_BYTES_PER_ENTRY);
     }
-    return inputBytes + entries * SPARSE_WORK_BYTES_PER_ENTRY;
+    // Dense rows need a pointer each, even if they have no entries.
+    Labels rows = product.output().filter(label -> product.drivers().stream().anyMatch(d -> d.labels().contains(label)));
+    return bytes + (product.sparseOutput() ? 0 : rows.size(extent) * Long.BYTES);
+  }
+
+  /** Whether the one sparse input has the output's labels first, so that nothing is sorted. */
+  private static boolean isWalkedAsStored(Product product) {
+    Labels labels = product.drivers().getFirst().labels();
+    return product.drivers().size() == 1
+        && product.pattern() == null
+        && labels.filter(product.output()::contains).union(labels).equals(labels);
   }
 
   private double denseInputBytes(Product product, IntToDoubleFunction extent) {
