@@ -1,5 +1,7 @@
 package dev.tartan.cli;
 
+import picocli.CommandLine;
+import static java.util.Objects.requireNonNull;
 import dev.tartan.array.DType;
 import dev.tartan.array.Semiring;
 import dev.tartan.array.internal.ByteSize;
@@ -90,14 +92,18 @@ final class PlanCommand implements Callable<Integer> {
             .on(machine, Plans.arithmetic(SemiringOps.of(ring).computeType(dtype), ring));
     Plan plan =
         Planner.plan(problem.within(memory == null ? Long.MAX_VALUE : ByteSize.parse(memory)));
-    System.out.println(json ? plan.toJson() : plan.toString());
+    line().getOut().println(json ? plan.toJson() : plan.toString());
     return 0;
   }
 
+  private CommandLine line() {
+    return requireNonNull(command).commandLine();
+  }
+
   private void requireCount(String option, int count) {
-    if ((count < 1 || count > MOST_RANKS) && command != null) {
+    if (count < 1 || count > MOST_RANKS) {
       throw new ParameterException(
-          command.commandLine(), option + " must be from 1 to " + MOST_RANKS + ", not " + count);
+          line(), option + " must be from 1 to " + MOST_RANKS + ", not " + count);
     }
   }
 }

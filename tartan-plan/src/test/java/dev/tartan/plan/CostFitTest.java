@@ -13,7 +13,7 @@ class CostFitTest {
   @Test
   void recoversTheCostsBehindMeasurementsAndLeavesUnseenOnesAlone() {
     SplittableRandom random = new SplittableRandom(1);
-    Costs truth = Costs.of(cost -> cost.defaultSeconds() * (0.2 + cost.ordinal()));
+    Costs truth = Costs.of(cost -> cost.defaultSeconds() * random.nextDouble(0.2, 9));
     Cost[] costs = Cost.values();
     Cost unseen = costs[costs.length - 1];
     CostFit fit = new CostFit();

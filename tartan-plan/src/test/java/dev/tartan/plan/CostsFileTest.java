@@ -18,7 +18,7 @@ class CostsFileTest {
   @Test
   void readsWhatItWrote(@TempDir Path folder) throws IOException {
     Path file = folder.resolve("new", "costs.properties");
-    Costs costs = Costs.of(cost -> 0.125 * (cost.ordinal() + 1));
+    Costs costs = Costs.of(cost -> 0.125 * cost.meaning().length());
     CostsFile.write(Costs.DEFAULT, file);
     CostsFile.write(costs, file);
     assertEquals(costs, CostsFile.read(file));

@@ -234,7 +234,7 @@ class EinsumTest {
           Tensor a = counting(world, 100, 100);
           Explained explained = Explained.evaluate(Einsum.of("ik,kj->ij", a, a));
           assertArrayEquals(a.matmul(a).toLongArray(), explained.result().toLongArray());
-          assertTrue(explained.plan().stages().stream().allMatch(s -> explained.secondsOf(s) > 0));
+          assertTrue(explained.stageSeconds().stream().allMatch(seconds -> seconds > 0));
           assertTrue(explained.table().contains("predicted   measured"), explained::table);
         });
   }

@@ -66,7 +66,8 @@ public final class Calibration {
 
   private static List<Trial> trials(World world, Probe probe) {
     List<Tensor> operands = probe.operands(world);
-    return Planner.candidates(Request.of(probe.spec(), operands).plan().problem().at(Costs.DEFAULT)).stream()
+    return Planner.candidates(Request.of(probe.spec(), operands).plan().problem().at(Costs.DEFAULT))
+        .stream()
         .filter(plan -> plan.steps().getLast().rounds().count() == 1)
         .sorted(Comparator.comparingDouble(Program::seconds))
         .limit(probe.entries().isEmpty() ? PLANS_PER_PROBE : PLANS_PER_PROBE - 1)
@@ -90,11 +91,11 @@ public final class Calibration {
     }
 
     void repeat(double seconds) {
-      List<Stage> stages = plan.stages();
+      
       for (double spent = 0; spent < seconds; ) {
         try (MemoryScope _ = MemoryScope.open()) {
           Explained run = probe.time(operands, plan);
-          Arrays.setAll(fastest, i -> Math.min(fastest[i], run.secondsOf(stages.get(i))));
+          Arrays.setAll(fastest, i -> Math.min(fastest[i], run.stageSeconds().get(i)));
           spent += run.seconds();
         }
       }
@@ -105,7 +106,12 @@ public final class Calibration {
       for (int position = 0; position < fastest.length; position++) {
         int stage = position;
         fit.add(
-            costs -> repriced.computeIfAbsent(costs, _ -> Planner.reprice(plan, costs)).stages().get(stage).seconds(),
+            costs ->
+                repriced
+                    .computeIfAbsent(costs, _ -> Planner.reprice(plan, costs))
+                    .stages()
+                    .get(stage)
+                    .seconds(),
             fastest[stage]);
       }
     }

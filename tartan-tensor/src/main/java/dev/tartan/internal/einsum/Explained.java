@@ -1,6 +1,5 @@
 package dev.tartan.internal.einsum;
 
-import java.util.Arrays;
 import dev.tartan.Einsum;
 import dev.tartan.Tensor;
 import dev.tartan.array.Monoid;
@@ -10,6 +9,7 @@ import dev.tartan.plan.internal.program.PlanTable;
 import dev.tartan.plan.internal.program.Program;
 import dev.tartan.plan.internal.program.Stage;
 import dev.tartan.plan.internal.program.Step;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,10 +17,10 @@ import java.util.Map;
 /**
  * The result of an einsum, with the time that each stage of its plan took on the slowest rank.
  *
- * @param secondsByStage keyed by identity
+ * @param stageSeconds in the order of the plan's stages
  */
 public record Explained(
-    Tensor result, Program plan, Map<Stage, Double> secondsByStage, double seconds) {
+    Tensor result, Program plan, List<Double> stageSeconds, double seconds) {
   private static final double PROGRESS_UNITS = 1e6;
 
   /**
@@ -45,23 +45,16 @@ public record Explained(
     double total = (double) (System.nanoTime() - start) / 1e9;
     List<Stage> stages = plan.stages();
     double[] own = new double[stages.size() + 1];
-    Arrays.setAll(own, i -> i < stages.size() ? laps.seconds.getOrDefault(stages.get(i), 0.0) : total);
+    Arrays.setAll(
+        own, i -> i < stages.size() ? laps.seconds.getOrDefault(stages.get(i), 0.0) : total);
     double[] slowest = comm.allReduce(own, Monoid.MAX);
-    Map<Stage, Double> byStage = new IdentityHashMap<>();
-    for (int i = 0; i < stages.size(); i++) {
-      byStage.put(stages.get(i), slowest[i]);
-    }
+    List<Double> byStage = Arrays.stream(slowest, 0, stages.size()).boxed().toList();
     return new Explained(result, plan, byStage, slowest[stages.size()]);
-  }
-
-  /** The measured time of one of the plan's stages. */
-  public double secondsOf(Stage stage) {
-    return secondsByStage.getOrDefault(stage, 0.0);
   }
 
   /** The plan's table, with measured times beside the predicted ones. */
   public String table() {
-    return PlanTable.compared(plan, this::secondsOf, seconds);
+    return PlanTable.compared(plan, stageSeconds, seconds);
   }
 
   private static final class Laps implements Timeline {

@@ -51,7 +51,7 @@ public final class Machines {
     facts[count] = Parallel.threads();
     facts[count + 1] = (double) memory;
     double[] least = world.comm().allReduce(facts, Monoid.MIN);
-    Costs costs = Costs.of(cost -> least[cost.ordinal()]);
+    Costs costs = Costs.ofArray(least);
     return new Machine(world.size(), (int) least[count], (long) least[count + 1], costs);
   }
 

@@ -146,7 +146,8 @@ final class StepRun {
       Strided result = arguments.world.newShard(arguments.dtype, step.result().distribution());
       int axis = step.outputPanelAxis();
       LongFunction<Strided> panels =
-          round -> result.slice(axis, rounds.start(round), rounds.start(round) + rounds.size(round));
+          round ->
+              result.slice(axis, rounds.start(round), rounds.start(round) + rounds.size(round));
       if (step.kernel() == Step.Kernel.DENSE && !step.reduction().isNeeded()) {
         denseRounds(feeder, scope, panels, false);
       } else {

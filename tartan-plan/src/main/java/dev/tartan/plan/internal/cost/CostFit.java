@@ -22,9 +22,10 @@ public final class CostFit {
   public void add(ToDoubleFunction<Costs> predicted, double measured) {
     double base = predicted.applyAsDouble(Costs.DEFAULT);
     double[] parts = new double[Cost.values().length];
-    for (Cost doubled : Cost.values()) {
-      Costs costs = Costs.of(cost -> cost.defaultSeconds() * (cost == doubled ? 2 : 1));
-      parts[doubled.ordinal()] = Math.max(0, predicted.applyAsDouble(costs) - base);
+    for (int cost = 0; cost < parts.length; cost++) {
+      double[] doubled = Costs.DEFAULT.toArray();
+      doubled[cost] *= 2;
+      parts[cost] = Math.max(0, predicted.applyAsDouble(Costs.ofArray(doubled)) - base);
     }
     if (base > 0 && measured > 0) {
       samples.add(new Sample(parts, measured));
@@ -51,6 +52,8 @@ public final class CostFit {
         factors[cost] *= Math.exp(Math.clamp(-slope / curvature, -0.5, 0.5));
       }
     }
-    return Costs.of(cost -> cost.defaultSeconds() * factors[cost.ordinal()]);
+    double[] seconds = Costs.DEFAULT.toArray();
+    Arrays.setAll(seconds, cost -> seconds[cost] * factors[cost]);
+    return Costs.ofArray(seconds);
   }
 }

@@ -5,6 +5,7 @@ import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A value for each {@link Cost}. Immutable. */
+@SuppressWarnings("EnumOrdinal") // The order is never stored.
 public final class Costs {
   /** What applies without calibration. */
   public static final Costs DEFAULT = of(Cost::defaultSeconds);
@@ -20,6 +21,11 @@ public final class Costs {
   /** Asks {@code seconds} for every value. */
   public static Costs of(ToDoubleFunction<Cost> seconds) {
     return new Costs(Arrays.stream(Cost.values()).mapToDouble(seconds).toArray());
+  }
+
+  /** The inverse of {@link #toArray}; any further elements are ignored. */
+  public static Costs ofArray(double[] seconds) {
+    return new Costs(Arrays.copyOf(seconds, Cost.values().length));
   }
 
   /** The seconds that {@code units} of one kind of work take. */

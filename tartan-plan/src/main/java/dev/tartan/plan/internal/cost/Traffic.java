@@ -44,7 +44,11 @@ public final class Traffic {
             + machine.seconds(Cost.MOVED_BYTE, Math.max(sent, received) * from.entryBytes())
             + machine.seconds(Cost.MEMORY_BYTE, moved.shardBytes());
     double buffers = (sent + received) * from.entryBytes();
-    double scratch = Math.min(buffers, Math.min(EXCHANGE_BUFFER_BYTES, EXCHANGE_BUFFER_BYTES_PER_PEER * (machine.ranks() - 1)));
+    double scratch =
+        Math.min(
+            buffers,
+            Math.min(
+                EXCHANGE_BUFFER_BYTES, EXCHANGE_BUFFER_BYTES_PER_PEER * (machine.ranks() - 1)));
     if (from.sparse()) {
       double handled = Math.max(from.shardEntries(), moved.shardEntries());
       seconds += machine.seconds(Cost.SPARSE_MOVE, handled);
@@ -78,7 +82,8 @@ public final class Traffic {
     }
     double scratch = sum.shardBytes() * (group - 1);
     if (!scatter) {
-      scratch = partial.shardBytes() * group <= GATHERED_BYTES ? partial.shardBytes() * group : summed;
+      scratch =
+          partial.shardBytes() * group <= GATHERED_BYTES ? partial.shardBytes() * group : summed;
     }
     return new Effort(seconds, summed + gathered, scatter ? sum.shardBytes() : 0, scratch);
   }

@@ -12,11 +12,11 @@ public final class PlanTable {
   private static final String INDENT = "    ";
   private static final String CELL = " %10s";
 
-  private final @Nullable ToDoubleFunction<Stage> measured;
+  private final @Nullable List<Double> measured;
   private final int width;
   private final List<String> lines = new ArrayList<>();
 
-  private PlanTable(List<Section> sections, @Nullable ToDoubleFunction<Stage> measured) {
+  private PlanTable(List<Section> sections, @Nullable List<Double> measured) {
     this.measured = measured;
     this.width =
         INDENT.length()
@@ -33,7 +33,7 @@ public final class PlanTable {
   }
 
   /** The table with the measured time of each stage, and of the whole, beside its prediction. */
-  public static String compared(Program program, ToDoubleFunction<Stage> seconds, double total) {
+  public static String compared(Program program, List<Double> seconds, double total) {
     List<Section> sections = Section.of(program);
     return new PlanTable(sections, seconds).write(program, sections, total);
   }
@@ -48,12 +48,13 @@ public final class PlanTable {
                 ranks == 1 ? "1 rank" : ranks + " ranks",
                 problem.arithmetic().description()));
     row(INDENT + "per rank", "received", "memory", "predicted", "measured");
+    int position = 0;
     for (int number = 0; number < sections.size(); number++) {
       Section section = sections.get(number);
       lines.add("step " + (number + 1) + ": " + section.title() + " " + section.layout());
       for (int i = 0; i < section.stages().size(); i++) {
         Stage stage = section.stages().get(i);
-        double seconds = measured == null ? 0 : measured.applyAsDouble(stage);
+        double seconds = measured == null ? 0 : measured.get(position++);
         row(INDENT + section.actions().get(i), List.of(stage), seconds);
       }
     }

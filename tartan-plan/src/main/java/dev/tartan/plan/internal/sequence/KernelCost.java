@@ -1,9 +1,9 @@
 package dev.tartan.plan.internal.sequence;
 
-import dev.tartan.plan.internal.spec.Labels;
 import dev.tartan.plan.internal.cost.Arithmetic;
 import dev.tartan.plan.internal.cost.Cost;
 import dev.tartan.plan.internal.cost.Machine;
+import dev.tartan.plan.internal.spec.Labels;
 import java.util.List;
 import java.util.function.IntToDoubleFunction;
 
@@ -45,10 +45,17 @@ public record KernelCost(Machine machine, Arithmetic arithmetic) {
     }
     double bytes = inputBytes + outputEntries(product, extent) * SPARSE_WORK_BYTES_PER_ENTRY;
     for (Term driver : product.drivers()) {
-      bytes += entries(driver, extent) * (isWalkedAsStored(product) ? SPARSE_WALK_BYTES_PER_ENTRY : SPARSE_WORK_BYTES_PER_ENTRY);
+      bytes +=
+          entries(driver, extent)
+              * (isWalkedAsStored(product)
+                  ? SPARSE_WALK_BYTES_PER_ENTRY
+                  : SPARSE_WORK_BYTES_PER_ENTRY);
     }
     // Dense rows need a pointer each, even if they have no entries.
-    Labels rows = product.output().filter(label -> product.drivers().stream().anyMatch(d -> d.labels().contains(label)));
+    Labels rows =
+        product
+            .output()
+            .filter(label -> product.drivers().stream().anyMatch(d -> d.labels().contains(label)));
     return bytes + (product.sparseOutput() ? 0 : rows.size(extent) * Long.BYTES);
   }
 
