@@ -37,8 +37,7 @@ final class CalibrateCommand implements Callable<Integer> {
     System.getProperties().putIfAbsent("tartan.ranks", "2");
     return ranks.run(
         world -> {
-          Costs costs =
-              Calibration.measure(world, Calibration.probes(world.size()), SECONDS);
+          Costs costs = Calibration.measure(world, Calibration.probes(world.size()), SECONDS);
           world.comm().agree(() -> world.rank() == 0 ? save(costs) : file);
           for (Cost cost : Cost.values()) {
             world.println(

@@ -1,7 +1,7 @@
 package dev.tartan.cli;
 
-import picocli.CommandLine;
 import static java.util.Objects.requireNonNull;
+
 import dev.tartan.array.DType;
 import dev.tartan.array.Semiring;
 import dev.tartan.array.internal.ByteSize;
@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;

@@ -30,7 +30,8 @@ class PlanCommandTest {
 
   @Test
   void plansForThousandsOfRanksAsJson() {
-    String json = run(0, "ik,kj->ij --sizes i=8192,j=8192,k=8192 --ranks 4096 --dtype float32 --json");
+    String json =
+        run(0, "ik,kj->ij --sizes i=8192,j=8192,k=8192 --ranks 4096 --dtype float32 --json");
     assertTrue(json.contains("\"flops\": " + 2L * 8192 * 8192 * 8192 + ","), json);
     assertTrue(json.contains("\"ranks\": 4096,"), json);
   }

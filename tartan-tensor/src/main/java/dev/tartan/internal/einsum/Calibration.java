@@ -8,7 +8,6 @@ import dev.tartan.plan.internal.Planner;
 import dev.tartan.plan.internal.cost.CostFit;
 import dev.tartan.plan.internal.cost.Costs;
 import dev.tartan.plan.internal.program.Program;
-import dev.tartan.plan.internal.program.Stage;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -91,7 +90,7 @@ public final class Calibration {
     }
 
     void repeat(double seconds) {
-      
+
       for (double spent = 0; spent < seconds; ) {
         try (MemoryScope _ = MemoryScope.open()) {
           Explained run = probe.time(operands, plan);

@@ -12,15 +12,13 @@ import dev.tartan.plan.internal.program.Step;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * The result of an einsum, with the time that each stage of its plan took on the slowest rank.
  *
  * @param stageSeconds in the order of the plan's stages
  */
-public record Explained(
-    Tensor result, Program plan, List<Double> stageSeconds, double seconds) {
+public record Explained(Tensor result, Program plan, List<Double> stageSeconds, double seconds) {
   private static final double PROGRESS_UNITS = 1e6;
 
   /**

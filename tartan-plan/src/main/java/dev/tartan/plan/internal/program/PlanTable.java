@@ -4,7 +4,6 @@ import dev.tartan.plan.internal.Problem;
 import dev.tartan.plan.internal.spec.Subscripts;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a plan as a table, with a row for each stage. */
