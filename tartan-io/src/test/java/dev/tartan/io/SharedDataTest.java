@@ -55,11 +55,9 @@ class SharedDataTest {
     for (String name : List.of("mtx/array_hermitian", "mtx/array_skew-symmetric")) {
       assertEquals(
           spelled(SharedData.path(name + "_general.mtx"), DEFAULTS)
-              .replace("-0", "+0")
-              .replace(" +0", " 0"),
+              ,
           spelled(SharedData.path(name + ".mtx"), DEFAULTS)
-              .replace("-0", "+0")
-              .replace(" +0", " 0"));
+              );
     }
     assertEquals(
         spelled(SharedData.path("mtx/west0067.mtx"), DEFAULTS),

@@ -45,7 +45,10 @@ public final class SparseTensors {
   public static Entries entriesToWrite(Tensor tensor) {
     SparseTensor ordered = SparseBalance.inRowMajorOrder((SparseTensor) tensor);
     List<Strided> axes = ordered.globalTuples().axes().stream().map(Indices::array).toList();
-    return new Entries(axes, ordered.block().values());
+    Strided values = ordered.block().values();
+    // Every rank has the entry of a 0-d tensor.
+    boolean isCopy = tensor.ndim() == 0 && tensor.world().rank() > 0;
+    return new Entries(axes, isCopy ? values.slice(0, 0, 0) : values);
   }
 
   public static Scalar fill(Tensor tensor) {

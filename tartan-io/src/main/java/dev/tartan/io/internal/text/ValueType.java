@@ -74,7 +74,11 @@ public final class ValueType {
     return parse("1");
   }
 
+  /** Returns 0 minus the value, so that a mirrored zero has no sign. */
   long negate(long word) {
+    if (word == 0) {
+      return 0;
+    }
     return switch (part) {
       case FLOAT64 -> word ^ Long.MIN_VALUE;
       case FLOAT32 -> word ^ Integer.MIN_VALUE;
