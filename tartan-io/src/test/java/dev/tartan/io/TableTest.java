@@ -70,8 +70,8 @@ class TableTest {
       a,b|c,d => there are no numbers
       1,2|3|4,5 => line 2: the row '3' has 1 cells where others have 2
       1,2|3,4,5|4,5 => line 2: the row '3,4,5' has 3 cells
-      1|2,3,4|5,6,7 => line 1: the row '1' has 1 cells
-      1,x|2,3|4,5 => line 1: the row '1 x' has text
+      1|2,3,4|5,6,7 => line 1: the row has 1 cells
+      1,x|2,3|4,5 => line 1: 'x' is not a number; if this row is a header
       a,b|1,2|3,4|5,6% => line 4: column 1 ('b'): '6%' is not a number
       1,2|#DIV/0!,4|5,6 => line 2: column 0: '#DIV/0!' is not a number
       1;1,234|2;5 => --decimal-mark
@@ -105,7 +105,8 @@ class TableTest {
         spelled(csv("(1+2j),-3e0i"), DEFAULTS.dtype(DType.COMPLEX64)));
     assertRefused(csv("a,b|1,"), DEFAULTS.dtype(DType.INT32), "line 2", "no NaN");
     assertRefused(csv("a,b|1,2"), DEFAULTS.columns("c"), "no column 'c'", "'a', 'b'");
-    assertRefused(csv("1,2"), DEFAULTS.shape(3), "--shape");
+    assertEquals("(1, 1) float64 2", spelled(csv("a,Bill Length|1,2"), DEFAULTS.columns("bill_length")));
+ assertRefused(csv("1,2"), DEFAULTS.shape(3), "--shape");
   }
 
   @Test

@@ -87,10 +87,17 @@ final class ColumnChoice {
             .formatted(describe(column), fault, Option.COLUMNS, numeric));
   }
 
+  /** Makes "Bill Length" and "bill_length" alike. */
+  private static String loosely(String name) {
+    return name.toLowerCase(Locale.ROOT).replaceAll("[\\s_]", "");
+  }
+
   private IntStream positions(String choice) {
     for (Row header : outline.headers()) {
-      int column = header.cells().indexOf(choice.strip());
-      if (column >= 0 && column != header.cells().lastIndexOf(choice.strip())) {
+      UnaryOperator<String> spelling = header.cells().contains(choice) ? name -> name : ColumnChoice::loosely;
+      List<String> names = header.cells().stream().map(spelling).toList();
+      int column = names.indexOf(spelling.apply(choice));
+      if (column >= 0 && column != names.lastIndexOf(spelling.apply(choice))) {
         throw new BadFile(
             header.line(), "several columns are named '" + choice + "'; choose by position");
       }

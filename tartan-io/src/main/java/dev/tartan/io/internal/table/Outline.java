@@ -100,7 +100,7 @@ final class Outline {
     int first = 0;
     for (int i = 0; i < rows.size(); i++) {
       Row row = rows.get(i);
-      if (row.width() != width || hasMisplacedText(row)) {
+      if (row.width() != width || misplacedText(row).isPresent()) {
         first = i + 1;
       } else if (row.numbers() > 0) {
         break;
@@ -109,9 +109,8 @@ final class Outline {
     return first;
   }
 
-  private boolean hasMisplacedText(Row row) {
-    return IntStream.range(0, width)
-        .anyMatch(column -> !isText[column] && Cells.isText(row.cell(column)));
+  private Optional<String> misplacedText(Row row) {
+ return IntStream.range(0, width).filter(column -> !isText[column]).mapToObj(row::cell).filter(Cells::isText).findFirst();
   }
 
   /** A damaged first row must not pass for a title. Above a proper header, anything may stand. */
@@ -126,13 +125,12 @@ final class Outline {
       if (!isTitle && (row.numbers() > 0 || startsLikeNumber)) {
         String fault =
             row.width() == width
-                ? "has text where the rows below have numbers"
-                : "has " + row.width() + " cells where others have " + width;
+                ? BadFile.quote(misplacedText(row).orElse(row.cell(0))) + " is not a number"
+ : "the row has " + row.width() + " cells where others have " + width;
         throw new BadFile(
             row.line(),
-            "the row %s %s; if it is a header, say so with %s, or pass over it with %s"
+            "%s; if this row is a header, say so with %s, or pass over it with %s"
                 .formatted(
-                    BadFile.quote(String.join(" ", row.cells())),
                     fault,
                     Option.HEADER,
                     Option.SKIP_LINES));

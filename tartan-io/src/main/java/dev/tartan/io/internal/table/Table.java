@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A table whose first lines have been understood, ready to have its rows parsed. */
 final class Table {
+  private static final Pattern TOTAL = Pattern.compile("(?i)((grand |sub)?totals?|sum):?");
+
   private final Body body;
   private final char delimiter;
   private final int width;
@@ -72,7 +74,10 @@ final class Table {
                 delimiter,
                 row -> {
                   requireWidth(row);
-                  for (int place = 0; place < count; place++) {
+ if (columns[0] > 0 && TOTAL.matcher(row.cell(0)).matches()) {
+   Warnings.once(job.location() + ": the row " + BadFile.quote(row.cell(0)) + " is read as data");
+ }
+ for (int place = 0; place < count; place++) {
                     parseCell(row, place, parser, into);
                   }
                   afterRow.accept(into);

@@ -22,7 +22,7 @@ record MatrixMarketHeader(
     long records,
     Head.Line sizeLine,
     Stamp stamp) {
-  private static final Pattern BANNER = Pattern.compile("(?i)\\s*%+\\s*MatrixMarket\\s");
+  private static final Pattern BANNER = Pattern.compile("(?i)\\s*%+\\s*MatrixMarket\\h");
 
   enum Field {
     REAL(DType.FLOAT64),
@@ -68,7 +68,7 @@ record MatrixMarketHeader(
 
   private static MatrixMarketHeader parse(Head.Line banner, Head.Line sizeLine, Stamp stamp) {
     String text = BANNER.matcher(banner.text()).replaceFirst("");
-    String[] words = text.strip().toLowerCase(Locale.ROOT).split("\\s+", -1);
+    String[] words = text.strip().toLowerCase(Locale.ROOT).split("\\h+", -1);
     if (words.length < 4) {
       throw banner.fault("the banner needs four words, such as 'matrix coordinate real general'");
     }
