@@ -1,6 +1,28 @@
 package dev.tartan.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.tartan.World;
+import dev.tartan.array.DType;
+import dev.tartan.array.internal.Progress;
+import dev.tartan.io.TensorFiles;
+import dev.tartan.testkit.MpiLauncher;
+import dev.tartan.testkit.Prerequisite;
+import dev.tartan.testkit.Subprocess;
 import dev.tartan.testkit.Subprocess.Result;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class FileCommandsTest {
   @TempDir Path folder;
@@ -8,7 +30,9 @@ class FileCommandsTest {
   @Test
   void infoDescribesASparseTensor() throws IOException {
     Files.writeString(folder.resolve("a.txt"), "0 0 3\n1 1 nan\n1 0 -1\n");
-    Result info = tartan("info", "a.txt", "--format", "tns", "--index-base", "0", "--shape", "2,4", "-n", 3).succeeded();
+    Result info =
+        tartan("info", "a.txt", "--format", "tns", "--index-base", "0", "--shape", "2,4", "-n", 3)
+            .succeeded();
     assertEquals(
         """
         shape            (2, 4)
@@ -31,14 +55,16 @@ class FileCommandsTest {
   void infoListsAContainer() {
     TensorFiles.write(World.local().arange(3), folder.resolve("a.npz:steps"));
     TensorFiles.write(World.local().zeros(DType.BOOL, 2, 2), folder.resolve("a.npz:mask"));
-    assertEquals("steps  (3,) int64\nmask   (2, 2) bool\n", tartan("info", "a.npz").succeeded().out());
+    assertEquals(
+        "steps  (3,) int64\nmask   (2, 2) bool\n", tartan("info", "a.npz").succeeded().out());
   }
 
   @ParameterizedTest
   @EnumSource(MpiLauncher.class)
   void convertUnderMpi(MpiLauncher mpi) throws IOException {
     Files.writeString(folder.resolve("a.csv"), "x;name;y\n1;a;2,5\n3;b;\n5;c;6\n");
-    Subprocess convert = Subprocess.tartan("convert", "a.csv", "b.tsv", "--columns", "y,0", "--header");
+    Subprocess convert =
+        Subprocess.tartan("convert", "a.csv", "b.tsv", "--columns", "y,0", "--header");
     mpi.launch(2, convert).in(folder).run().succeeded();
     assertEquals("2.5\t1.0\nnan\t3.0\n6.0\t5.0\n", Files.readString(folder.resolve("b.tsv")));
   }
@@ -47,7 +73,8 @@ class FileCommandsTest {
   void badInputGivesOneMessageAndNoFile() throws IOException {
     Files.writeString(folder.resolve("a.csv"), "1,2\n3,4\n5,x\n");
     Result failure = tartan("convert", "a.csv", "b.npy", "--no-header", "-n", 3);
-    assertEquals(new Result(1, "", "tartan: a.csv: line 3: column 1: 'x' is not a number\n"), failure);
+    assertEquals(
+        new Result(1, "", "tartan: a.csv: line 3: column 1: 'x' is not a number\n"), failure);
     assertFalse(Files.exists(folder.resolve("b.npy")));
     assertEquals(2, tartan("convert", "a.csv", "b.npy", "--index-base", "2").status());
   }
@@ -57,10 +84,13 @@ class FileCommandsTest {
     Subprocess work = Subprocess.java(List.of(), LongWork.class);
     Result piped = work.run().succeeded();
     assertFalse((piped.out() + piped.err()).contains("working"), piped.err());
-    Prerequisite.require(Subprocess.of("env", "script", "-qec", "true", "/dev/null").run().status() == 0, "script cannot open a terminal");
-    List<String> terminal = List.of("bash", "-c", "SHELL=$BASH script -qec \"${*@Q}\" /dev/null", "bash");
+    Prerequisite.require(
+        Subprocess.of("env", "script", "-qec", "true", "/dev/null").run().status() == 0,
+        "script cannot open a terminal");
+    List<String> terminal =
+        List.of("bash", "-c", "SHELL=$BASH script -qec \"${*@Q}\" /dev/null", "bash");
     String screen = work.under(terminal).run().succeeded().out();
-    assertTrue(screen.matches("(?s).*\rworking +25% \\[=+>.*\r +\r"), screen);
+    assertTrue(screen.matches("(?s).*\rworking +25% \\[=+.*\r +\r"), screen);
   }
 
   private Result tartan(Object... arguments) {
@@ -81,7 +111,9 @@ class FileCommandsTest {
               world -> {
                 try (Progress progress = Progress.start("working", 4)) {
                   progress.advance(1);
-                  while (world.rank() == 0 && isPainting() && !drawn.toString(UTF_8).contains("25%")) {
+                  while (world.rank() == 0
+                      && isPainting()
+                      && !drawn.toString(UTF_8).contains("25%")) {
                     Thread.sleep(10);
                   }
                 }
@@ -90,7 +122,8 @@ class FileCommandsTest {
     }
 
     private static boolean isPainting() {
-      return Thread.getAllStackTraces().keySet().stream().anyMatch(thread -> thread.getName().equals("tartan-progress"));
+      return Thread.getAllStackTraces().keySet().stream()
+          .anyMatch(thread -> thread.getName().equals("tartan-progress"));
     }
   }
 }

@@ -54,10 +54,8 @@ class SharedDataTest {
     }
     for (String name : List.of("mtx/array_hermitian", "mtx/array_skew-symmetric")) {
       assertEquals(
-          spelled(SharedData.path(name + "_general.mtx"), DEFAULTS)
-              ,
-          spelled(SharedData.path(name + ".mtx"), DEFAULTS)
-              );
+          spelled(SharedData.path(name + "_general.mtx"), DEFAULTS),
+          spelled(SharedData.path(name + ".mtx"), DEFAULTS));
     }
     assertEquals(
         spelled(SharedData.path("mtx/west0067.mtx"), DEFAULTS),

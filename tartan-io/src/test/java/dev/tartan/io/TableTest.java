@@ -105,8 +105,9 @@ class TableTest {
         spelled(csv("(1+2j),-3e0i"), DEFAULTS.dtype(DType.COMPLEX64)));
     assertRefused(csv("a,b|1,"), DEFAULTS.dtype(DType.INT32), "line 2", "no NaN");
     assertRefused(csv("a,b|1,2"), DEFAULTS.columns("c"), "no column 'c'", "'a', 'b'");
-    assertEquals("(1, 1) float64 2", spelled(csv("a,Bill Length|1,2"), DEFAULTS.columns("bill_length")));
- assertRefused(csv("1,2"), DEFAULTS.shape(3), "--shape");
+    assertEquals(
+        "(1, 1) float64 2", spelled(csv("a,Bill Length|1,2"), DEFAULTS.columns("bill_length")));
+    assertRefused(csv("1,2"), DEFAULTS.shape(3), "--shape");
   }
 
   @Test

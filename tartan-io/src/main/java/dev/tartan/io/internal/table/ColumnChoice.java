@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.tartan.io.internal.BadFile;
 import dev.tartan.io.internal.Option;
 import java.util.List;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -94,7 +96,8 @@ final class ColumnChoice {
 
   private IntStream positions(String choice) {
     for (Row header : outline.headers()) {
-      UnaryOperator<String> spelling = header.cells().contains(choice) ? name -> name : ColumnChoice::loosely;
+      UnaryOperator<String> spelling =
+          header.cells().contains(choice) ? name -> name : ColumnChoice::loosely;
       List<String> names = header.cells().stream().map(spelling).toList();
       int column = names.indexOf(spelling.apply(choice));
       if (column >= 0 && column != names.lastIndexOf(spelling.apply(choice))) {

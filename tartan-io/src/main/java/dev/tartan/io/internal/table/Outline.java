@@ -110,7 +110,11 @@ final class Outline {
   }
 
   private Optional<String> misplacedText(Row row) {
- return IntStream.range(0, width).filter(column -> !isText[column]).mapToObj(row::cell).filter(Cells::isText).findFirst();
+    return IntStream.range(0, width)
+        .filter(column -> !isText[column])
+        .mapToObj(row::cell)
+        .filter(Cells::isText)
+        .findFirst();
   }
 
   /** A damaged first row must not pass for a title. Above a proper header, anything may stand. */
@@ -126,14 +130,11 @@ final class Outline {
         String fault =
             row.width() == width
                 ? BadFile.quote(misplacedText(row).orElse(row.cell(0))) + " is not a number"
- : "the row has " + row.width() + " cells where others have " + width;
+                : "the row has " + row.width() + " cells where others have " + width;
         throw new BadFile(
             row.line(),
             "%s; if this row is a header, say so with %s, or pass over it with %s"
-                .formatted(
-                    fault,
-                    Option.HEADER,
-                    Option.SKIP_LINES));
+                .formatted(fault, Option.HEADER, Option.SKIP_LINES));
       }
     }
   }

@@ -3,6 +3,7 @@ package dev.tartan.io.internal.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tartan.array.DType;
+import dev.tartan.array.internal.Warnings;
 import dev.tartan.io.internal.BadFile;
 import dev.tartan.io.internal.FileJob;
 import dev.tartan.io.internal.Option;
@@ -14,6 +15,7 @@ import dev.tartan.io.internal.text.ValueType;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -74,10 +76,14 @@ final class Table {
                 delimiter,
                 row -> {
                   requireWidth(row);
- if (columns[0] > 0 && TOTAL.matcher(row.cell(0)).matches()) {
-   Warnings.once(job.location() + ": the row " + BadFile.quote(row.cell(0)) + " is read as data");
- }
- for (int place = 0; place < count; place++) {
+                  if (columns[0] > 0 && TOTAL.matcher(row.cell(0)).matches()) {
+                    Warnings.once(
+                        job.location()
+                            + ": the row "
+                            + BadFile.quote(row.cell(0))
+                            + " is read as data");
+                  }
+                  for (int place = 0; place < count; place++) {
                     parseCell(row, place, parser, into);
                   }
                   afterRow.accept(into);
