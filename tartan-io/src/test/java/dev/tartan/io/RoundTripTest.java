@@ -32,9 +32,11 @@ class RoundTripTest {
       strings = {"npy", "npz", "h5", "mtx", "mtx.gz", "tns", "tns.gz", "csv", "tsv.gz", "txt"})
   void whatSomeRanksWroteOthersReadBitForBit(String extension) {
     SplittableRandom random = new SplittableRandom(extension.hashCode());
-    for (int trial = 0; trial < 2 * DType.values().length; trial++) {
-      long[] shape = RandomTensors.shape(random, extension.startsWith("mtx") ? 2 : 4);
-      roundTrip(random, extension, DType.values()[trial / 2], shape, trial % 2 == 1);
+    for (DType dtype : DType.values()) {
+      for (boolean sparse : List.of(false, true)) {
+        long[] shape = RandomTensors.shape(random, extension.startsWith("mtx") ? 2 : 4);
+        roundTrip(random, extension, dtype, shape, sparse);
+      }
     }
   }
 

@@ -26,11 +26,14 @@ public record Entry(String name, String description, boolean isData) {
     if (entries.isEmpty()) {
       throw new BadFile("it holds no arrays");
     }
-    String hint = "it holds %s; choose one by adding its name to the path, as in %s:%s";
+
     Entry example = entries.stream().filter(Entry::isData).findFirst().orElse(entries.getFirst());
     return only(entries)
         .orElseThrow(
-            () -> new BadFile(hint.formatted(names(entries), location.file(), example.name())))
+            () ->
+                new BadFile(
+                    "it holds %s; choose one by adding its name to the path, as in %s:%s"
+                        .formatted(names(entries), location.file(), example.name())))
         .name();
   }
 

@@ -9,6 +9,7 @@ import java.util.List;
  * @param flag its name on the command line
  * @param method its name in {@code ReadOptions}
  */
+@SuppressWarnings("UnusedTypeParameter") // Settings uses it to type the values.
 public record Option<T>(String flag, String method) {
   public static final Option<Format> FORMAT = new Option<>("--format", "format");
   public static final Option<DType> DTYPE = new Option<>("--dtype", "dtype");

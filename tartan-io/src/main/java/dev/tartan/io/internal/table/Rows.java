@@ -30,6 +30,8 @@ final class Rows {
     return rows;
   }
 
+  // Without the deprecated leniency, a space after a closing quote would be an error.
+  @SuppressWarnings("removal")
   private static void split(String text, char delimiter, boolean mayBeCut, Consumer<Row> action) {
     CsvRecordHandler handler =
         CsvRecordHandler.of(

@@ -21,7 +21,7 @@ final class Sample {
   private static final int MOST_LINES = 200;
   private static final int FEWEST_LINES = 8;
   private static final int MOST_BYTES = 1 << 15;
-  private static final String DELIMITERS = "\t;|, ";
+  private static final List<Character> DELIMITERS = List.of('\t', ';', '|', ',', Rows.SPACES);
 
   /** Excel's way of naming the delimiter. */
   private static final Pattern SEPARATOR_LINE = Pattern.compile("\"?sep=([^\\w\"])\"?");
@@ -90,7 +90,7 @@ final class Sample {
   /** Takes the least everyday character that cuts numbers out of most of the rows. */
   private static char findDelimiter(String text, boolean notComma) {
     Map<Character, List<Row>> cuts = new LinkedHashMap<>();
-    for (char candidate : DELIMITERS.toCharArray()) {
+    for (char candidate : DELIMITERS) {
       boolean occurs = text.indexOf(candidate) >= 0 || candidate == Rows.SPACES;
       if (occurs && !(notComma && candidate == ',')) {
         cuts.put(

@@ -15,6 +15,7 @@ public final class Cursor {
   private static final int PADDING = 16;
 
   private static final long EACH_BYTE = 0x0101010101010101L;
+  private static final long HIGH_BITS = EACH_BYTE << 7;
   private static final VarHandle EIGHT_BYTES =
       MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
 
@@ -95,7 +96,7 @@ public final class Cursor {
   /** Passes the word here and returns it as a whole number. */
   long integer() {
     long digits = (long) EIGHT_BYTES.get(bytes, position) ^ ('0' * EACH_BYTE);
-    long others = ((digits + 0x76 * EACH_BYTE) | digits) & (0x80 * EACH_BYTE);
+    long others = ((digits + 0x76 * EACH_BYTE) | digits) & HIGH_BITS;
     int count = Long.numberOfTrailingZeros(others) >>> 3;
     if (count == 0 || (bytes[position + count] & 0xFF) > ' ') {
       passWord();
@@ -133,7 +134,7 @@ public final class Cursor {
 
   /** The lowest set bit marks the first byte that is a space or a control character. */
   private static long bytesUpToSpace(long word) {
-    return (word - '!' * EACH_BYTE) & ~word & (0x80 * EACH_BYTE);
+    return (word - '!' * EACH_BYTE) & ~word & HIGH_BITS;
   }
 
   private static boolean isBlank(byte character) {

@@ -38,12 +38,15 @@ public final class ValueText {
 
   private void appendPart(StringBuilder out, long index, long which) {
     long address = values.address() + index * values.dtype().byteSize() + which * part.byteSize();
-    if (part.isFloating()) {
-      appendReal(out, Elements.getDouble(part, address));
-    } else {
-      out.append(Elements.getLong(part, address));
+    try {
+      if (part.isFloating()) {
+        appendReal(out, Elements.getDouble(part, address));
+      } else {
+        out.append(Elements.getLong(part, address));
+      }
+    } finally {
+      Reference.reachabilityFence(values);
     }
-    Reference.reachabilityFence(values);
   }
 
   private void appendReal(StringBuilder out, double value) {
