@@ -13,6 +13,7 @@ import dev.tartan.io.internal.Slabs;
 import dev.tartan.layout.Distribution;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
