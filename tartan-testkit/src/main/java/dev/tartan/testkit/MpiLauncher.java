@@ -33,6 +33,16 @@ public enum MpiLauncher {
     return job.under(prefix).environment(Map.of("UCX_TLS", "self,sm"));
   }
 
+  /**
+   * Returns {@code job} as three ranks on two network namespaces joined by TCP. Its last line of
+   * output is the number of bytes that the second host sent.
+   */
+  public Subprocess launchOnTwoHosts(Subprocess job) {
+    Prerequisite.require(isInstalled(), program + " is not installed");
+    return job.under(
+        List.of(Checkout.path("tartan-testkit/src/main/sh/two-hosts").toString(), name()));
+  }
+
   private boolean isInstalled() {
     return Pattern.compile(File.pathSeparator)
         .splitAsStream(System.getenv().getOrDefault("PATH", ""))
