@@ -9,7 +9,8 @@ void main(String[] args) {
   Communicator.run(
       comm -> {
         long[] mine =
-            LongStream.range(count * comm.rank() / comm.size(), count * (comm.rank() + 1) / comm.size())
+            LongStream.range(
+                    count * comm.rank() / comm.size(), count * (comm.rank() + 1) / comm.size())
                 .map(i -> new SplittableRandom(i).nextLong())
                 .toArray();
         long[] sorted = sort(comm, mine);

@@ -25,10 +25,10 @@ final class ExchangeContract {
 
   static void numbersAreGathered(Communicator comm) {
     long[] squares = longs(comm.size(), r -> r * r);
-    assertArrayEquals(squares, comm.allGather(comm.rank() * comm.rank()));
+    assertArrayEquals(squares, comm.allGather(squares[comm.rank()]));
     assertEquals(comm.size() - 0.5, comm.allGather(comm.rank() + 0.5)[comm.size() - 1]);
     assertArrayEquals(
-        comm.rank() == 0 ? squares : new long[0], comm.gather(comm.rank() * comm.rank(), 0));
+        comm.rank() == 0 ? squares : new long[0], comm.gather(squares[comm.rank()], 0));
     assertEquals(comm.rank() == 0 ? comm.size() : 0, comm.gather(0.5, 0).length);
   }
 

@@ -1,13 +1,15 @@
 package dev.tartan.comm;
 
+import static dev.tartan.comm.Contract.assertMentions;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import dev.tartan.testkit.MpiLauncher;
 import dev.tartan.testkit.Subprocess;
 import java.util.List;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import static dev.tartan.comm.Contract.assertMentions;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+
 @EnabledIfEnvironmentVariable(named = "TARTAN_SLOW_TESTS", matches = "true")
 class TwoHostsTest {
   @ParameterizedTest

@@ -117,7 +117,7 @@ final class Call {
       return attempt(step);
     } finally {
       if (failure != null) {
-        alongside(Pending.COMPLETE).await();
+        alongside(Pending.complete()).await();
       }
     }
   }

@@ -56,7 +56,7 @@ public final class RankCommunicator extends TaggedMessenger implements Communica
     // Comparing the calls is a barrier already.
     Pending pending =
         member().state().isChecked()
-            ? call.alongside(Pending.COMPLETE)
+            ? call.alongside(Pending.complete())
             : member().transport().startBarrier(call.backgroundTag());
     return Operation.of(member(), "barrier", pending, List.of(), () -> null);
   }

@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one thread for each rank, and ends them all when one fails or all wait for each other. */
+@SuppressWarnings("ThreadPriorityCheck") // The awaited rank may need this core.
 public final class EmbeddedJob implements Waiting {
   /** What each rank runs. */
   public interface RankBody {

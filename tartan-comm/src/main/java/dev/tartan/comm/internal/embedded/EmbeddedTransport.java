@@ -78,7 +78,7 @@ public final class EmbeddedTransport implements Transport {
             buffered ? heapCopy(data) : data);
     group.mailbox(destination).offerSend(send);
     group.wake(destination);
-    return buffered ? Pending.COMPLETE : send;
+    return buffered ? Pending.complete() : send;
   }
 
   private static MemorySegment heapCopy(MemorySegment data) {

@@ -53,6 +53,7 @@ public record Descriptor(String element, DType dtype, long[] shape) {
     return encoded.asByteBuffer().getInt();
   }
 
+  @SuppressWarnings("EnumOrdinal")
   public static Descriptor decode(MemorySegment encoded) {
     ByteBuffer bytes = encoded.asByteBuffer().position(Integer.BYTES);
     DType dtype = DType.values()[bytes.getInt()];

@@ -6,11 +6,13 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.ref.Reference;
 import java.util.Arrays;
 import java.util.Collections;
 
@@ -63,6 +65,16 @@ record MpiFunction(String name, MethodHandle handle) {
   /** Calls the function, and throws unless it returns MPI_SUCCESS. */
   void call(long... arguments) {
     check(invoke(arguments));
+  }
+
+  /** As {@link #call}, keeping two buffers from the collector while MPI uses their addresses. */
+  void callOn(MemorySegment source, MemorySegment target, long... arguments) {
+    try {
+      call(arguments);
+    } finally {
+      Reference.reachabilityFence(source);
+      Reference.reachabilityFence(target);
+    }
   }
 
   void check(int code) {

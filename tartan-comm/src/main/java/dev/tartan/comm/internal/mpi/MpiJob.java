@@ -42,7 +42,7 @@ public final class MpiJob {
 
   private static final ReentrantLock RUNNING = new ReentrantLock();
   private static @Nullable MpiLibrary library;
-  private static @Nullable RuntimeException failedStart;
+  private static @Nullable String failedStart;
   private static volatile @Nullable MpiJob started;
 
   private final MpiTransport control;
@@ -93,14 +93,14 @@ public final class MpiJob {
 
   private static MpiJob startOnce(Launcher launcher) {
     if (failedStart != null) {
-      throw failedStart;
+      throw new IllegalStateException(failedStart);
     }
     MpiJob job = started;
     if (job == null) {
       try {
         job = new MpiJob(start(launcher));
       } catch (RuntimeException e) {
-        failedStart = e;
+        failedStart = String.valueOf(e.getMessage());
         throw e;
       }
       started = job;

@@ -9,14 +9,14 @@ import dev.tartan.comm.internal.transport.NativeReduction;
 import dev.tartan.comm.internal.transport.Pending;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** MPI's own reduction, for the cases in which every library gives the monoid's result. */
 record MpiReduction(MpiTransport transport, int count, long type, long operator)
     implements NativeReduction {
-  private static final MemorySegment SCALARS = Arena.global().allocate(JAVA_LONG, 2);
+  private static final MemorySegment SCALAR_SOURCE = Arena.global().allocate(JAVA_LONG);
+  private static final MemorySegment SCALAR_TARGET = Arena.global().allocate(JAVA_LONG);
   private static final long[] HANDLES =
       Arrays.stream(Abi.Handle.values()).mapToLong(Mpi::handle).toArray();
 
@@ -63,34 +63,28 @@ record MpiReduction(MpiTransport transport, int count, long type, long operator)
 
   @Override
   public long toAll(long bits) {
-    SCALARS.set(JAVA_LONG, 0, bits);
-    toAll(SCALARS.address(), SCALARS.address() + Long.BYTES);
-    return SCALARS.get(JAVA_LONG, Long.BYTES);
+    SCALAR_SOURCE.set(JAVA_LONG, 0, bits);
+    toAll(SCALAR_SOURCE, SCALAR_TARGET);
+    return SCALAR_TARGET.get(JAVA_LONG, 0);
   }
 
   @Override
   public void toAll(MemorySegment source, MemorySegment target) {
-    toAll(sendAddress(source, target), target.address());
-    Reference.reachabilityFence(source);
-    Reference.reachabilityFence(target);
-  }
-
-  private void toAll(long from, long to) {
     if (transport.polls()) {
-      start(from, to).await();
+      startToAll(source, target).await();
     } else {
-      Mpi.ALLREDUCE.call(from, to, count, type, operator, transport.comm());
+      long from = sendAddress(source, target);
+      Mpi.ALLREDUCE.callOn(
+          source, target, from, target.address(), count, type, operator, transport.comm());
     }
   }
 
   @Override
   public Pending startToAll(MemorySegment source, MemorySegment target) {
-    return start(sendAddress(source, target), target.address());
-  }
-
-  private Pending start(long from, long to) {
-    Mpi.IALLREDUCE.call(from, to, count, type, operator, transport.comm(), Mpi.HANDLE.address());
-    return transport.startedCollective();
+    long from = sendAddress(source, target);
+    Mpi.IALLREDUCE.call(
+        from, target.address(), count, type, operator, transport.comm(), Mpi.HANDLE.address());
+    return transport.startedCollective(source, target);
   }
 
   @Override
@@ -100,12 +94,10 @@ record MpiReduction(MpiTransport transport, int count, long type, long operator)
     if (transport.polls()) {
       Mpi.IREDUCE.call(
           from, to, count, type, operator, root, transport.comm(), Mpi.HANDLE.address());
-      transport.startedCollective().await();
+      transport.startedCollective(source, target).await();
     } else {
-      Mpi.REDUCE.call(from, to, count, type, operator, root, transport.comm());
+      Mpi.REDUCE.callOn(source, target, from, to, count, type, operator, root, transport.comm());
     }
-    Reference.reachabilityFence(source);
-    Reference.reachabilityFence(target);
   }
 
   private static long sendAddress(MemorySegment source, MemorySegment target) {

@@ -6,6 +6,7 @@ import dev.tartan.comm.internal.transport.Arrival;
 import dev.tartan.comm.internal.transport.Pending;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An MPI request. */
@@ -13,7 +14,7 @@ final class MpiRequest implements Pending {
   private final long handle;
   private final Progress progress;
   private final int[] peers;
-  private final MemorySegment bytes;
+  private final List<MemorySegment> buffers;
   private final boolean isReceive;
   private boolean complete;
   private @Nullable Arrival arrival;
@@ -23,8 +24,8 @@ final class MpiRequest implements Pending {
    *
    * @param peers the ranks of the job, any one of which can complete it
    */
-  MpiRequest(Progress progress, int[] peers, MemorySegment bytes, boolean isReceive) {
-    this.bytes = bytes;
+  MpiRequest(Progress progress, int[] peers, List<MemorySegment> buffers, boolean isReceive) {
+    this.buffers = buffers;
     this.handle = Mpi.resultHandle();
     this.progress = progress;
     this.peers = peers;
@@ -44,16 +45,19 @@ final class MpiRequest implements Pending {
 
   @Override
   public void await() {
-    if (progress.polls()) {
-      progress.until(this::test, peers);
-    } else if (!complete) {
-      finish(Mpi.WAIT, Mpi.WAIT.invoke(Mpi.pointerTo(handle), Mpi.STATUS.address()));
+    try {
+      if (progress.polls()) {
+        progress.until(this::test, peers);
+      } else if (!complete) {
+        finish(Mpi.WAIT, Mpi.WAIT.invoke(Mpi.pointerTo(handle), Mpi.STATUS.address()));
+      }
+    } finally {
+      Reference.reachabilityFence(buffers);
     }
   }
 
   private void finish(MpiFunction function, int code) {
     complete = true;
-    Reference.reachabilityFence(bytes);
     boolean truncated = code != 0 && isReceive && Mpi.isTruncation(code);
     if (!truncated) {
       function.check(code);

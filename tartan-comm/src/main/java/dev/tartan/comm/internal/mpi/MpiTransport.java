@@ -14,7 +14,6 @@ import dev.tartan.comm.internal.transport.Tags;
 import dev.tartan.comm.internal.transport.Transport;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -62,8 +61,8 @@ final class MpiTransport implements Transport {
   }
 
   /** The request of the non-blocking collective that was just called. */
-  Pending startedCollective() {
-    return new MpiRequest(progress, NO_PEERS, MemorySegment.NULL, false);
+  Pending startedCollective(MemorySegment source, MemorySegment target) {
+    return new MpiRequest(progress, NO_PEERS, List.of(source, target), false);
   }
 
   @Override
@@ -107,7 +106,7 @@ final class MpiTransport implements Transport {
           tag == ANY ? Mpi.ANY_TAG : tag,
           channel == Channel.USER ? user : library,
           Mpi.HANDLE.address());
-      return new MpiRequest(progress, polls() ? peers(peer) : NO_PEERS, bytes, isReceive);
+      return new MpiRequest(progress, polls() ? peers(peer) : NO_PEERS, List.of(bytes), isReceive);
     }
   }
 
@@ -158,7 +157,7 @@ final class MpiTransport implements Transport {
           receive(Channel.LIBRARY, incoming, source, tag).await();
           told.put(source, incoming.get(JAVA_LONG, 0));
         } else if (polls()) {
-          Thread.yield();
+          idle(() -> true);
         }
         sends.removeIf(Pending::test);
         if (barrier == null && sends.isEmpty()) {
@@ -193,7 +192,7 @@ final class MpiTransport implements Transport {
   @Override
   public Pending startBarrier(int tag) {
     Mpi.IBARRIER.call(library, Mpi.HANDLE.address());
-    return startedCollective();
+    return startedCollective(MemorySegment.NULL, MemorySegment.NULL);
   }
 
   @Override
@@ -203,12 +202,11 @@ final class MpiTransport implements Transport {
       if (polls()) {
         Mpi.IBCAST.call(
             data.address() + done, count, Mpi.BYTE, root, library, Mpi.HANDLE.address());
-        startedCollective().await();
+        startedCollective(data, data).await();
       } else {
-        Mpi.BCAST.call(data.address() + done, count, Mpi.BYTE, root, library);
+        Mpi.BCAST.callOn(data, data, data.address() + done, count, Mpi.BYTE, root, library);
       }
     }
-    Reference.reachabilityFence(data);
   }
 
   @Override
@@ -228,7 +226,9 @@ final class MpiTransport implements Transport {
       if (mine.address() != parts[rank].address()) {
         parts[rank].copyFrom(mine);
       }
-      Mpi.ALLGATHERV.call(
+      Mpi.ALLGATHERV.callOn(
+          whole,
+          whole,
           Mpi.IN_PLACE,
           0,
           Mpi.BYTE,
@@ -237,7 +237,6 @@ final class MpiTransport implements Transport {
           offsets.address(),
           Mpi.BYTE,
           library);
-      Reference.reachabilityFence(whole);
     }
   }
 
@@ -247,9 +246,16 @@ final class MpiTransport implements Transport {
     if (polls() || send.byteSize() > ByteRun.CHUNK) {
       Transport.super.allToAll(send, receive);
     } else if (each > 0) {
-      Mpi.ALLTOALL.call(send.address(), each, Mpi.BYTE, receive.address(), each, Mpi.BYTE, library);
-      Reference.reachabilityFence(send);
-      Reference.reachabilityFence(receive);
+      Mpi.ALLTOALL.callOn(
+          send,
+          receive,
+          send.address(),
+          each,
+          Mpi.BYTE,
+          receive.address(),
+          each,
+          Mpi.BYTE,
+          library);
     }
   }
 

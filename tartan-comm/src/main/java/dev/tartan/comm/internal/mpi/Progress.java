@@ -37,6 +37,7 @@ final class Progress {
   }
 
   /** Polls until the condition holds, and ends the job if all the peers it needs have left. */
+  @SuppressWarnings("ThreadPriorityCheck") // The awaited rank may need this core.
   void until(BooleanSupplier condition, int[] peers) {
     long deadline = Long.MAX_VALUE;
     for (long poll = 1; !condition.getAsBoolean(); poll++) {

@@ -3,7 +3,9 @@ package dev.tartan.comm.internal.transport;
 /** A transfer under way. Its memory must stay valid until it is complete. */
 public interface Pending {
   /** A transfer that needs no more time. */
-  Pending COMPLETE = new Complete();
+  static Pending complete() {
+    return new Complete();
+  }
 
   /** Whether it is complete, without waiting. */
   boolean test();
@@ -25,7 +27,7 @@ public interface Pending {
     return new InTurn(first, check, second);
   }
 
-  /** See {@link #COMPLETE}. */
+  /** See {@link #complete}. */
   record Complete() implements Pending {
     @Override
     public boolean test() {

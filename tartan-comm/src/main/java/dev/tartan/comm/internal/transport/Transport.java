@@ -52,6 +52,7 @@ public interface Transport {
   long[] share(long first, long second);
 
   /** Lets other ranks run. It may return before the condition holds. */
+  @SuppressWarnings("ThreadPriorityCheck") // The awaited rank may need this core.
   default void idle(BooleanSupplier until) {
     Thread.yield();
   }
