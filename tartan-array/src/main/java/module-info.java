@@ -39,6 +39,8 @@ module dev.tartan.array {
       dev.tartan,
       dev.tartan.comm,
       dev.tartan.io;
+  exports dev.tartan.array.internal.stencil to
+      dev.tartan;
   exports dev.tartan.array.internal.sparse to
       dev.tartan,
       dev.tartan.io,

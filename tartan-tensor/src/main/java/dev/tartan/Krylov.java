@@ -1,0 +1,62 @@
+package dev.tartan;
+
+import dev.tartan.internal.linalg.ConjugateGradients;
+import dev.tartan.internal.linalg.Lanczos;
+import dev.tartan.internal.linalg.LinearOperator;
+import java.util.function.UnaryOperator;
+
+/**
+ * Iterative methods for a symmetric or Hermitian operator of any size: a dense or sparse matrix, or
+ * your own function. All are collective. A function runs in a {@link Scope}, so the tensors that it
+ * is given or makes last for one step; its vectors may have any shape, such as that of a grid.
+ */
+public final class Krylov {
+  /**
+   * Where conjugate gradients stopped.
+   *
+   * @param x the last iterate
+   * @param steps how many were taken
+   * @param residual {@code |b - a x| / |b|}, as the recurrence gives it
+   * @param converged whether the residual met the tolerance
+   */
+  public record Solution(Tensor x, int steps, double residual, boolean converged) {}
+
+  /**
+   * An operator restricted to a Krylov subspace of dimension k.
+   *
+   * @param basis the k orthonormal vectors, along its last axis
+   * @param matrix the operator in that basis: k by k, real, tridiagonal and replicated. Its extreme
+   *     eigenvalues approach the operator's
+   */
+  public record Tridiagonal(Tensor basis, Tensor matrix) {}
+
+  private Krylov() {}
+
+  /**
+   * Solves {@code a x = b} by conjugate gradients, from zero, until the relative residual is at
+   * most {@code tolerance} or {@code maxSteps} are taken.
+   *
+   * @throws IllegalArgumentException if a step shows that a is not positive definite
+   */
+  public static Solution cg(Tensor a, Tensor b, double tolerance, int maxSteps) {
+    return ConjugateGradients.solve(LinearOperator.of(a, b, "cg"), b, tolerance, maxSteps);
+  }
+
+  /** As {@link #cg(Tensor, Tensor, double, int)}, for a function that applies the operator. */
+  public static Solution cg(UnaryOperator<Tensor> a, Tensor b, double tolerance, int maxSteps) {
+    return ConjugateGradients.solve(LinearOperator.of(a), b, tolerance, maxSteps);
+  }
+
+  /**
+   * Takes Lanczos steps from {@code start}, with full reorthogonalisation. It takes fewer than
+   * {@code steps} if the vectors already span an invariant subspace.
+   */
+  public static Tridiagonal lanczos(Tensor a, Tensor start, int steps) {
+    return Lanczos.run(LinearOperator.of(a, start, "lanczos"), start, steps);
+  }
+
+  /** As {@link #lanczos(Tensor, Tensor, int)}, for a function that applies the operator. */
+  public static Tridiagonal lanczos(UnaryOperator<Tensor> a, Tensor start, int steps) {
+    return Lanczos.run(LinearOperator.of(a), start, steps);
+  }
+}

@@ -1,0 +1,2 @@
+/** Unsupported: Fourier transforms. */
+package dev.tartan.internal.fft;

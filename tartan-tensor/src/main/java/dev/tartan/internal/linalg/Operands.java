@@ -1,0 +1,69 @@
+package dev.tartan.internal.linalg;
+
+import static dev.tartan.array.DType.FLOAT64;
+
+import dev.tartan.Elementwise;
+import dev.tartan.Reductions;
+import dev.tartan.Tensor;
+import dev.tartan.array.DType;
+import dev.tartan.array.internal.Axes;
+import dev.tartan.internal.DenseTensor;
+
+/** The checks and types that all decompositions and solvers share. Every rank throws alike. */
+public final class Operands {
+  private Operands() {}
+
+  /** Returns the type of a result: FLOAT64 stands in for integers and booleans. */
+  public static DType resultType(Tensor tensor) {
+    DType dtype = tensor.dtype();
+    return dtype.isFloating() || dtype.isComplex() ? dtype : FLOAT64;
+  }
+
+  static DType resultType(Tensor a, Tensor b) {
+    return resultType(a).promote(resultType(b));
+  }
+
+  /** Returns the double-precision type in which a result is computed. */
+  static DType workingType(DType result) {
+    return result.promote(FLOAT64);
+  }
+
+  static void requireMatrix(Tensor a, String operation) {
+    if (a.ndim() != 2) {
+      throw new IllegalArgumentException(
+          operation + " needs a matrix, not shape " + Axes.format(a.shape()));
+    }
+  }
+
+  static void requireSquare(Tensor a, String operation) {
+    if (a.ndim() != 2 || a.extent(0) != a.extent(1)) {
+      throw new IllegalArgumentException(
+          operation + " needs a square matrix, not shape " + Axes.format(a.shape()));
+    }
+  }
+
+  static void requireRightSide(Tensor a, Tensor b, String operation) {
+    if (b.ndim() < 1 || b.ndim() > 2 || b.extent(0) != a.extent(0)) {
+      throw new IllegalArgumentException(
+          "%s needs a vector or matrix of %d rows on the right, not shape %s"
+              .formatted(operation, a.extent(0), Axes.format(b.shape())));
+    }
+  }
+
+  /** LAPACK may loop for ever on NaN. Collective. */
+  static DenseTensor denseAndFinite(Tensor tensor, String operation) {
+    DenseTensor dense = DenseTensor.require(tensor, operation);
+    if (Reductions.all(Elementwise.isfinite(dense)).toLong() == 0) {
+      throw new IllegalArgumentException(operation + " cannot take NaN or infinite elements");
+    }
+    return dense;
+  }
+
+  static Tensor conjugate(Tensor tensor) {
+    return tensor.dtype().isComplex() ? Elementwise.conj(tensor) : tensor;
+  }
+
+  static Tensor adjoint(Tensor matrix) {
+    return conjugate(matrix).transpose();
+  }
+}

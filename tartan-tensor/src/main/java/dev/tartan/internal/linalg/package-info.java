@@ -1,0 +1,2 @@
+/** Unsupported: products, norms, decompositions and iterative solvers. */
+package dev.tartan.internal.linalg;
