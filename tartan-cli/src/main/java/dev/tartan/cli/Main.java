@@ -1,5 +1,6 @@
 package dev.tartan.cli;
 
+import dev.tartan.array.Semiring;
 import java.util.List;
 import picocli.AutoComplete;
 import picocli.CommandLine;
@@ -15,12 +16,14 @@ import picocli.CommandLine.ScopeType;
 public final class Main {
   private static final List<Class<?>> COMMANDS =
       List.of(
+          EinsumCommand.class,
           RunCommand.class,
           InfoCommand.class,
           ConvertCommand.class,
           LayoutCommand.class,
           PlanCommand.class,
           CalibrateCommand.class,
+          DoctorCommand.class,
           ShellCommand.class);
 
   @Option(
@@ -48,6 +51,7 @@ public final class Main {
       line.addSubcommand(AutoComplete.GenerateCompletion.class);
     }
     line.setExpandAtFiles(false)
+        .registerConverter(Semiring.class, Semiring::named)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExecutionExceptionHandler((failure, _, _) -> Failures.report(failure));
     if (named.contains(RunCommand.class)) {

@@ -1,0 +1,102 @@
+package dev.tartan.cli;
+
+import dev.tartan.Einsum;
+import dev.tartan.Tensor;
+import dev.tartan.World;
+import dev.tartan.array.DType;
+import dev.tartan.array.Semiring;
+import dev.tartan.array.internal.ByteSize;
+import dev.tartan.array.internal.SemiringOps;
+import dev.tartan.internal.einsum.Explained;
+import dev.tartan.io.TensorFiles;
+import dev.tartan.io.internal.FileJob;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Reads the operands, contracts them, and writes or prints the result. */
+@Command(name = "einsum", description = "Contracts the tensors in files, as numpy.einsum does.")
+final class EinsumCommand implements Callable<Integer> {
+  @Parameters(
+      index = "0",
+      paramLabel = "SPEC",
+      description = "The subscripts, such as 'ik,kj->ij'.")
+  String spec = "";
+
+  @Parameters(
+      index = "1..*",
+      arity = "1..*",
+      paramLabel = "FILE",
+      description = "A file for each operand. FILE:name picks an entry of an HDF5 or .npz file.")
+  List<Path> files = new ArrayList<>();
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "OUT",
+      description = "Writes the result to this file, in place of printing it.")
+  @Nullable Path output;
+
+  @Mixin Ranks ranks = new Ranks();
+
+  @Option(
+      names = "--semiring",
+      paramLabel = "NAME",
+      description = "plus-times (the default), min-plus, max-plus, max-times, max-min or or-and.")
+  Semiring semiring = Semiring.PLUS_TIMES;
+
+  @Option(
+      names = "--memory",
+      paramLabel = "SIZE",
+      description = "The budget of each rank beyond the operands, such as 4G.")
+  @Nullable String memory;
+
+  @Option(
+      names = "--explain",
+      description = "Shows the plan on standard error, predicted beside measured.")
+  boolean explain;
+
+  @Mixin ReadFlags reading = new ReadFlags();
+
+  @Override
+  public Integer call() {
+    return ranks.run(ProgressBars.around(this::contract));
+  }
+
+  private void contract(World world) {
+    if (output != null) {
+      FileJob.writing(world, output).check();
+    }
+    Einsum einsum = Einsum.of(spec, operands(world)).over(semiring);
+    Explained run =
+        Explained.evaluate(memory == null ? einsum : einsum.memory(ByteSize.parse(memory)));
+    if (explain && world.rank() == 0) {
+      System.err.println(run.table());
+    }
+    Tensor result = run.result();
+    if (output != null) {
+      TensorFiles.write(result, output);
+    } else {
+      world.println(result.ndim() == 0 ? ScalarText.of(result.toDense().local()) : result);
+    }
+  }
+
+  /** A file that is named twice is read once. */
+  private List<Tensor> operands(World world) {
+    Map<Path, Tensor> read = new HashMap<>();
+    files.forEach(file -> read.computeIfAbsent(file, _ -> reading.read(world, file)));
+    DType promoted = read.values().stream().map(Tensor::dtype).reduce(DType::promote).orElseThrow();
+    DType dtype = SemiringOps.of(semiring).computeType(promoted);
+    // The cast comes first: an integer's stand-in for infinity would not survive it.
+    read.replaceAll(
+        (_, tensor) -> tensor.isSparse() ? tensor.astype(dtype).withFill(semiring.zero()) : tensor);
+    return files.stream().map(read::get).toList();
+  }
+}
