@@ -31,6 +31,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- The launcher builds elsewhere, so that it cannot disturb a Maven run that calls it. -->
     <build.folder>target</build.folder>
+    <errorprone.options>-Xep:DefaultPackage:WARN</errorprone.options>
   </properties>
 
   <dependencyManagement>
@@ -160,7 +161,7 @@
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true ${errorprone.options}</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -12,6 +12,11 @@
   <artifactId>tartan-examples</artifactId>
   <description>Compiles, lints and runs the single-file programs in this folder. Not shipped.</description>
 
+  <properties>
+    <!-- A single-file program cannot have a package. -->
+    <errorprone.options>-Xep:DefaultPackage:OFF</errorprone.options>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tartan</groupId>

@@ -1,0 +1,61 @@
+package dev.tartan.examples;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+
+import dev.tartan.testkit.Checkout;
+import dev.tartan.testkit.MpiLauncher;
+import dev.tartan.testkit.SharedData;
+import dev.tartan.testkit.Subprocess;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CoupledClusterTest {
+  /** SCF, MP2 and CCSD, as published by Crawford's group with the integrals. */
+  private static final Map<String, double[]> PUBLISHED =
+      Map.of(
+          "h2o_sto3g", new double[] {-74.942079928192, -0.049149636120, -0.070680088376},
+          "h2o_dzp", new double[] {-76.008821792901, -0.222519233815, -0.231572131873});
+
+  @ParameterizedTest
+  @CsvSource({
+    "h2o_sto3g, 1",
+    "h2o_sto3g, 3",
+    "h2o_sto3g, 4",
+    "h2o_dzp, 1",
+    "h2o_dzp, 3",
+    "h2o_dzp, 4"
+  })
+  void embedded(String molecule, int ranks) {
+    assertEnergies(molecule, program(molecule, ranks));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"h2o_sto3g, MPICH", "h2o_dzp, OPEN_MPI"})
+  void underMpi(String molecule, MpiLauncher launcher) {
+    assertEnergies(molecule, launcher.launch(2, program(molecule, 2)));
+  }
+
+  private static Subprocess program(String molecule, int ranks) {
+    return Subprocess.tartan(
+        "run",
+        "-n",
+        ranks,
+        Checkout.path("examples/CoupledCluster.java"),
+        SharedData.path("chem/" + molecule),
+        10);
+  }
+
+  private static void assertEnergies(String molecule, Subprocess program) {
+    double[] printed =
+        program
+            .run()
+            .succeeded()
+            .out()
+            .lines()
+            .mapToDouble(
+                line -> Double.parseDouble(line.replaceFirst(".* (-\\d+\\.\\d{12})$", "$1")))
+            .toArray();
+    assertArrayEquals(PUBLISHED.get(molecule), printed, 1e-9);
+  }
+}
