@@ -19,7 +19,6 @@ import java.util.stream.LongStream;
  *
  * <p>{@code ./tartan run -n 4 examples/QuantumFourier.java [QUBITS [PERIOD]]}
  */
-@SuppressWarnings("DefaultPackage") // A single-file program.
 final class QuantumFourier {
   private final World world;
   private final int localBits;

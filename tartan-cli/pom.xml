@@ -92,7 +92,7 @@
                     <argument>-classpath</argument>
                     <classpath/>
                     <argument>dev.tartan.cli.Main</argument>
-                    <argument>generate-completion</argument>
+                    <argument>completion</argument>
                   </arguments>
                   <outputFile>${project.build.directory}/completion</outputFile>
                 </configuration>

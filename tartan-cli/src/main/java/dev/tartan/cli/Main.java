@@ -2,7 +2,6 @@ package dev.tartan.cli;
 
 import dev.tartan.array.Semiring;
 import java.util.List;
-import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -48,7 +47,7 @@ public final class Main {
             .toList();
     (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
     if (named.isEmpty()) {
-      line.addSubcommand(AutoComplete.GenerateCompletion.class);
+      line.addSubcommand(CompletionCommand.class);
     }
     line.setExpandAtFiles(false)
         .registerConverter(Semiring.class, Semiring::named)

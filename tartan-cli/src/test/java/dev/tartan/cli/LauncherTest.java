@@ -17,6 +17,17 @@ class LauncherTest {
   @TempDir Path folder;
 
   @Test
+  void helpAndCompletionKnowEveryCommand() {
+    String help = Subprocess.tartan("--help").run().succeeded().out();
+    String completion = Subprocess.tartan("completion").run().succeeded().out();
+    for (String command :
+        "einsum run plan info convert layout calibrate doctor shell".split(" ", -1)) {
+      assertTrue(help.contains("\n  " + command + " "), help);
+      assertTrue(completion.contains("_picocli_tartan_" + command), command);
+    }
+  }
+
+  @Test
   void doctorNamesWhatItFound() {
     String report = Subprocess.tartan("doctor").run().succeeded().out();
     for (String finding :
