@@ -154,7 +154,7 @@ public final class Shapes {
     return Repeating.each(tensor, count, Axes.normalize(axis, tensor.ndim()));
   }
 
-  /** Repeats each index of a dense tensor's axis as often as the integers in {@code counts} say. */
+  /** Repeats each index of an axis as often as the integers in {@code counts} say. */
   public static Tensor repeat(Tensor tensor, Tensor counts, int axis) {
     return Repeating.each(tensor, counts, Axes.normalize(axis, tensor.ndim()));
   }

@@ -40,7 +40,7 @@ public final class Taking {
   }
 
   /** Takes checked positions of any shape. */
-  static Tensor of(Tensor tensor, DenseTensor positions, int axis) {
+  public static Tensor of(Tensor tensor, DenseTensor positions, int axis) {
     long[] old = tensor.shape();
     long[] shape =
         Arrays.stream(

@@ -1,5 +1,8 @@
 package dev.tartan.internal.shape;
 
+import dev.tartan.internal.move.Worlds;
+import dev.tartan.internal.create.Export;
+
 import dev.tartan.Tensor;
 import dev.tartan.array.internal.Axes;
 import dev.tartan.array.internal.Strided;
@@ -44,7 +47,7 @@ public final class Repeating {
   }
 
   public static Tensor each(Tensor tensor, Tensor counts, int axis) {
-    List<DenseTensor> operands = Operands.dense("repeat", tensor, counts);
+    List<Tensor> operands = Worlds.common(List.of(tensor, counts));
     Operands.requireIntegers(counts, "repeat's counts");
     long extent = tensor.extent(axis);
     if (counts.ndim() > 1 || (counts.size() != 1 && counts.size() != extent)) {
@@ -52,10 +55,8 @@ public final class Repeating {
           "counts of shape %s do not fit an axis of size %d"
               .formatted(Axes.format(counts.shape()), extent));
     }
-    return Temporaries.freed(
-        () ->
-            Taking.along(
-                operands.getFirst(), indices(Stretching.dense(operands.get(1), extent)), axis));
+    DenseTensor each = Stretching.dense(Export.dense(operands.getLast()), extent);
+return Taking.of(operands.getFirst(), Temporaries.freed(() -> indices(each)), axis);
   }
 
   /** Returns each index of a vector of counts, as often as its count says. */
