@@ -182,6 +182,21 @@ public sealed interface Tensor permits DenseTensor, SparseTensor {
     return Transpose.of(this, axes);
   }
 
+  /** Returns {@code this[indices]}, as {@link Indexing#get(Tensor, Index...)}. Collective. */
+  default Tensor get(Index... indices) {
+    return Indexing.get(this, indices);
+  }
+
+  /** Returns {@code this[index]}, for NumPy's notation such as {@code "1:, ::-1"}. Collective. */
+  default Tensor get(String index) {
+    return Indexing.get(this, index);
+  }
+
+  /** Returns a copy after {@code this[index] = values}; see {@link Indexing}. Collective. */
+  default Tensor with(Index index, Tensor values) {
+    return Indexing.with(this, index, values);
+  }
+
   /** Returns the values cast as NumPy casts. Collective; it copies if the type differs. */
   default Tensor astype(DType dtype) {
     return Operations.cast(this, dtype);

@@ -42,9 +42,11 @@ public final class Types {
   public static FloatInfo finfo(DType dtype) {
     return switch (dtype.realType()) {
       case FLOAT32 ->
-          new FloatInfo(Float.SIZE, Math.ulp(1f), -Float.MAX_VALUE, Float.MAX_VALUE, Float.MIN_NORMAL);
+          new FloatInfo(
+              Float.SIZE, Math.ulp(1f), -Float.MAX_VALUE, Float.MAX_VALUE, Float.MIN_NORMAL);
       case FLOAT64 ->
-          new FloatInfo(Double.SIZE, Math.ulp(1.0), -Double.MAX_VALUE, Double.MAX_VALUE, Double.MIN_NORMAL);
+          new FloatInfo(
+              Double.SIZE, Math.ulp(1.0), -Double.MAX_VALUE, Double.MAX_VALUE, Double.MIN_NORMAL);
       default -> throw new IllegalArgumentException(dtype + " is not a floating-point type");
     };
   }
@@ -54,6 +56,7 @@ public final class Types {
     if (!dtype.isInteger()) {
       throw new IllegalArgumentException(dtype + " is not an integer type");
     }
-    return new IntegerInfo(dtype.byteSize() * Byte.SIZE, IntegerLimits.min(dtype), IntegerLimits.max(dtype));
+    return new IntegerInfo(
+        dtype.byteSize() * Byte.SIZE, IntegerLimits.min(dtype), IntegerLimits.max(dtype));
   }
 }

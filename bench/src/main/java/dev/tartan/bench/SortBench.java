@@ -15,7 +15,8 @@ final class SortBench implements Suite {
   public void run(World world, String name, Stopwatch watch) {
     Tensor values = world.fromFunction(index -> hash(index[0]), COUNT);
     watch.measure(
-        () -> Sorting.sort(values), sorted -> Indexing.get(sorted, Index.to(COUNT / 3)).sum().toDouble());
+        () -> Sorting.sort(values),
+        sorted -> Indexing.get(sorted, Index.to(COUNT / 3)).sum().toDouble());
   }
 
   private static double hash(long index) {

@@ -24,12 +24,15 @@ class ArrayApiTableTest {
 
   private static List<MatchResult> rows() throws IOException {
     String page = Files.readString(Checkout.path("docs/numpy.md"));
-    return ROW.matcher(page.substring(page.indexOf("## The array API standard"))).results().toList();
+    return ROW.matcher(page.substring(page.indexOf("## The array API standard")))
+        .results()
+        .toList();
   }
 
   @Test
   void listsEveryNameOfTheStandardOnce() throws IOException {
-    try (InputStream names = requireNonNull(getClass().getResourceAsStream("/array-api-2024.12.txt"))) {
+    try (InputStream names =
+        requireNonNull(getClass().getResourceAsStream("/array-api-2024.12.txt"))) {
       assertEquals(
           List.of(new String(names.readAllBytes(), UTF_8).strip().split("\\s+")),
           rows().stream().map(row -> row.group(1)).sorted().toList());

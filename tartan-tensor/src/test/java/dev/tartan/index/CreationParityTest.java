@@ -34,7 +34,9 @@ class CreationParityTest {
           for (Fixture fixture : CREATION) {
             if (fixture.isError()) {
               Assertions.assertThrows(
-                  IllegalArgumentException.class, () -> make(world, world, fixture), fixture::toString);
+                  IllegalArgumentException.class,
+                  () -> make(world, world, fixture),
+                  fixture::toString);
               continue;
             }
             NdArray expected = fixture.results().getFirst();
@@ -69,9 +71,11 @@ class CreationParityTest {
       case "arange" ->
           f.number(0) instanceof Long start
               ? factory.arange(start.longValue(), f.number(1).longValue(), f.number(2).longValue())
-              : factory.arange(f.number(0).doubleValue(), f.number(1).doubleValue(), f.number(2).doubleValue());
+              : factory.arange(
+                  f.number(0).doubleValue(), f.number(1).doubleValue(), f.number(2).doubleValue());
       case "linspace" ->
-          factory.linspace(f.number(0).doubleValue(), f.number(1).doubleValue(), f.integer(2), f.flag(3));
+          factory.linspace(
+              f.number(0).doubleValue(), f.number(1).doubleValue(), f.integer(2), f.flag(3));
       default -> throw new AssertionError(f);
     };
   }

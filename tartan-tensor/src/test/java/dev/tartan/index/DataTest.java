@@ -45,11 +45,14 @@ class DataTest {
             boolean[] flags = {true, false, false, true, true, false};
             assertArrayEquals(doubles, factory.of(doubles, 2, 3).toDoubleArray());
             assertArrayEquals(longs, factory.of(longs, 2, 3).toLongArray());
-            assertArrayEquals(floats, TensorData.allGather(factory.of(floats, 2, 3)).toFloatArray());
+            assertArrayEquals(
+                floats, TensorData.allGather(factory.of(floats, 2, 3)).toFloatArray());
             assertArrayEquals(ints, TensorData.allGather(factory.of(ints, 2, 3)).toIntArray());
-            assertArrayEquals(shorts, TensorData.allGather(factory.of(shorts, 2, 3)).toShortArray());
+            assertArrayEquals(
+                shorts, TensorData.allGather(factory.of(shorts, 2, 3)).toShortArray());
             assertArrayEquals(bytes, TensorData.allGather(factory.of(bytes, 2, 3)).toByteArray());
-            assertArrayEquals(flags, TensorData.allGather(factory.of(flags, 2, 3)).toBooleanArray());
+            assertArrayEquals(
+                flags, TensorData.allGather(factory.of(flags, 2, 3)).toBooleanArray());
           }
         });
   }
@@ -63,12 +66,16 @@ class DataTest {
           for (Distribution spread : Spreads.of(ranks, 3, 5, 4)) {
             TensorFactory factory = world.distributed(spread);
             long[] expected = LongStream.range(0, 60).toArray();
-            assertArrayEquals(expected, factory.fromLongFunction(i -> i[0] * 20 + i[1] * 4 + i[2], 3, 5, 4).toLongArray());
-            Tensor halves = factory.fromFunction(i -> (i[0] * 20.0 + i[1] * 4.0 + (double) i[2]) / 2, 3, 5, 4);
+            assertArrayEquals(
+                expected,
+                factory.fromLongFunction(i -> i[0] * 20 + i[1] * 4 + i[2], 3, 5, 4).toLongArray());
+            Tensor halves =
+                factory.fromFunction(i -> (i[0] * 20.0 + i[1] * 4.0 + (double) i[2]) / 2, 3, 5, 4);
             assertArrayEquals(expected, halves.mul(2).toLongArray());
           }
           assertEquals(2.5, world.fromFunction(_ -> 2.5).toDouble());
-          assertThrows(ArithmeticException.class, () -> world.fromLongFunction(i -> 1 / (i[0] - 8), 9));
+          assertThrows(
+              ArithmeticException.class, () -> world.fromLongFunction(i -> 1 / (i[0] - 8), 9));
           assertEquals(7, world.scalar(7).toLong());
         });
   }
@@ -83,9 +90,11 @@ class DataTest {
           mine.fill(world.rank());
           Tensor joined = world.split(1).fromLocal(mine);
           mine.fill(-1);
-          long[] row = LongStream.range(0, ranks).flatMap(r -> LongStream.range(0, r).map(_ -> r)).toArray();
-          assertArrayEquals(row, Indexing.get(joined, "1").toLongArray());
-          assertArrayEquals(new long[] {0, IntStream.range(0, world.rank()).sum()}, TensorData.offsets(joined));
+          long[] row =
+              LongStream.range(0, ranks).flatMap(r -> LongStream.range(0, r).map(_ -> r)).toArray();
+          assertArrayEquals(row, joined.get("1").toLongArray());
+          assertArrayEquals(
+              new long[] {0, IntStream.range(0, world.rank()).sum()}, TensorData.offsets(joined));
           NdArray own = NdArray.of(new long[] {world.rank() + 5L});
           assertEquals(5, world.replicated().fromLocal(own).local().getLong(0));
         });
@@ -102,7 +111,8 @@ class DataTest {
             Tensor placed = x.redistribute(spread);
             Optional<NdArray> all = TensorData.gather(placed, ranks / 2);
             assertEquals(world.rank() == ranks / 2, all.isPresent());
-            all.ifPresent(copy -> assertArrayEquals(LongStream.range(0, 12).toArray(), copy.toLongArray()));
+            all.ifPresent(
+                copy -> assertArrayEquals(LongStream.range(0, 12).toArray(), copy.toLongArray()));
             all.ifPresent(copy -> copy.fill(0));
             TensorData.allGather(placed).fill(0);
             assertEquals(66, placed.sum().toLong());
@@ -150,8 +160,12 @@ class DataTest {
           refused("axis 2", () -> world.split(2).zeros(INT8, 2, 2));
           refused("needs 2 ranks", () -> world.distributed(Distribution.split(2, 0, 4)));
           refused("has shape (4,)", () -> world.distributed(Distribution.split(3, 0, 4)).arange(5));
-          refused("rank 2 passed INT8 (1, 3)", () -> world.fromLocal(NdArray.zeros(INT8, 1, 2 + world.rank() / 2)));
-          refused("rank 1 passed FLOAT64", () -> world.fromLocal(NdArray.zeros(world.rank() == 1 ? FLOAT64 : INT8, 1)));
+          refused(
+              "rank 2 passed INT8 (1, 3)",
+              () -> world.fromLocal(NdArray.zeros(INT8, 1, 2 + world.rank() / 2)));
+          refused(
+              "rank 1 passed FLOAT64",
+              () -> world.fromLocal(NdArray.zeros(world.rank() == 1 ? FLOAT64 : INT8, 1)));
           refused("rank 1 passed no array", () -> world.fromRank(1, null));
           refused("no rank 3", () -> TensorData.gather(world.arange(4), 3));
           refused("only a 0-d tensor", () -> world.arange(4).toDouble());
@@ -162,7 +176,8 @@ class DataTest {
   }
 
   private static void refused(String cause, Executable call) {
-    String message = String.valueOf(assertThrows(IllegalArgumentException.class, call).getMessage());
+    String message =
+        String.valueOf(assertThrows(IllegalArgumentException.class, call).getMessage());
     assertTrue(message.contains(cause), message);
   }
 }

@@ -30,7 +30,9 @@ class IndexingParityTest {
         FIXTURES,
         (fixture, arguments) -> List.of(call(fixture, (Tensor) arguments.getFirst(), arguments)),
         // Which zero is the smaller one depends on NumPy's processor.
-        fixture -> new Agreement(0, !fixture.name().equals("scatter") || !fixture.word(2).endsWith("imum")));
+        fixture ->
+            new Agreement(
+                0, !fixture.name().equals("scatter") || !fixture.word(2).endsWith("imum")));
   }
 
   @ParameterizedTest
@@ -39,7 +41,8 @@ class IndexingParityTest {
     Replay.check(
         ranks,
         FIXTURES.stream().filter(fixture -> fixture.name().matches("get|take")).toList(),
-        (fixture, arguments) -> List.of(call(fixture, ((Tensor) arguments.getFirst()).toSparse(), arguments)),
+        (fixture, arguments) ->
+            List.of(call(fixture, ((Tensor) arguments.getFirst()).toSparse(), arguments)),
         _ -> new Agreement(0, false));
   }
 
@@ -53,7 +56,8 @@ class IndexingParityTest {
       case "scatter" -> Indexing.scatter(x, index(arguments, 3), second, MONOIDS.get(f.word(2)));
       case "take" -> Indexing.take(x, second, f.integer(2));
       case "takeAlongAxis" -> Indexing.takeAlongAxis(x, second, f.integer(2));
-      case "putAlongAxis" -> Indexing.putAlongAxis(x, second, (Tensor) arguments.get(2), f.integer(3));
+      case "putAlongAxis" ->
+          Indexing.putAlongAxis(x, second, (Tensor) arguments.get(2), f.integer(3));
       default -> throw new AssertionError(f);
     };
   }

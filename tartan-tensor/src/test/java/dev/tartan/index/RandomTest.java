@@ -43,10 +43,12 @@ class RandomTest {
         ranks,
         world -> {
           for (Distribution spread : Spreads.of(ranks, 5, 7, 9)) {
-            assertArrayEquals(expected, draws(world.distributed(spread), 5, 7, 9), spread::toString);
+            assertArrayEquals(
+                expected, draws(world.distributed(spread), 5, 7, 9), spread::toString);
           }
           for (Distribution spread : Spreads.of(ranks, 100)) {
-            assertArrayEquals(order, world.distributed(spread).random(3).permutation(100).toLongArray());
+            assertArrayEquals(
+                order, world.distributed(spread).random(3).permutation(100).toLongArray());
           }
           assertArrayEquals(order, world.random(3).permutation(world.arange(100)).toLongArray());
         });
@@ -63,7 +65,9 @@ class RandomTest {
   @Test
   void theGeneratorIsPhilox() {
     assertArrayEquals(
-        new double[] {(0xe169c58d6627e8d5L >>> 11) * 0x1p-53, (0x9b00dbd8bc57ac4cL >>> 11) * 0x1p-53},
+        new double[] {
+          (0xe169c58d6627e8d5L >>> 11) * 0x1p-53, (0x9b00dbd8bc57ac4cL >>> 11) * 0x1p-53
+        },
         World.local().random(0).uniform(2).toDoubleArray());
   }
 

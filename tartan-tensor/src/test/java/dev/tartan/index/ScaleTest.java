@@ -35,9 +35,17 @@ class ScaleTest {
   @ValueSource(ints = {1, 3})
   void longSkewedVectorsSortAsJavaSortsThem(int ranks) {
     Tensor normal = World.local().random(5).normal(COUNT);
-    double[] values = Elementwise.round(Elementwise.exp(normal.mul(4))).mul(Elementwise.sign(normal.add(1))).add(0.0).toDoubleArray();
+    double[] values =
+        Elementwise.round(Elementwise.exp(normal.mul(4)))
+            .mul(Elementwise.sign(normal.add(1)))
+            .add(0.0)
+            .toDoubleArray();
     long[] order =
-        IntStream.range(0, COUNT).boxed().sorted(Comparator.comparingDouble(i -> values[i])).mapToLong(i -> i).toArray();
+        IntStream.range(0, COUNT)
+            .boxed()
+            .sorted(Comparator.comparingDouble(i -> values[i]))
+            .mapToLong(i -> i)
+            .toArray();
     double[] sorted = Arrays.stream(values).sorted().toArray();
     World.run(
         ranks,
@@ -46,9 +54,12 @@ class ScaleTest {
           assertArrayEquals(sorted, Sorting.sort(x).toDoubleArray());
           assertArrayEquals(order, Sorting.argsort(x).toLongArray());
           assertArrayEquals(sorted, Indexing.take(x, world.of(order), 0).toDoubleArray());
-          assertArrayEquals(Arrays.copyOf(order, 700), Sorting.topK(x, 700, 0, false).indices().toLongArray());
-          assertArrayEquals(Arrays.stream(sorted).distinct().toArray(), Sorting.unique(x).toDoubleArray());
-          assertEquals((sorted[COUNT / 2 - 1] + sorted[COUNT / 2]) / 2, Statistics.median(x).toDouble());
+          assertArrayEquals(
+              Arrays.copyOf(order, 700), Sorting.topK(x, 700, 0, false).indices().toLongArray());
+          assertArrayEquals(
+              Arrays.stream(sorted).distinct().toArray(), Sorting.unique(x).toDoubleArray());
+          assertEquals(
+              (sorted[COUNT / 2 - 1] + sorted[COUNT / 2]) / 2, Statistics.median(x).toDouble());
         });
   }
 
@@ -59,7 +70,8 @@ class ScaleTest {
         world -> {
           Tensor counts = Statistics.bincount(world.of(new long[] {2_000_000, 5, 5, 900_000}));
           assertTrue(counts.splitAxis().isPresent());
-          assertArrayEquals(new long[] {5, 900_000, 2_000_000}, Sorting.flatNonzero(counts).toLongArray());
+          assertArrayEquals(
+              new long[] {5, 900_000, 2_000_000}, Sorting.flatNonzero(counts).toLongArray());
           assertEquals(2, Indexing.get(counts, "5").toLong());
         });
   }
@@ -108,7 +120,9 @@ class ScaleTest {
   private static void receivesAtMost(double shards, Tensor x, Supplier<Object> operation) {
     long before = x.world().comm().bytesReceived();
     Object result = operation.get();
-    double received = (double) (x.world().comm().bytesReceived() - before) / (double) (x.local().size() * Double.BYTES);
+    double received =
+        (double) (x.world().comm().bytesReceived() - before)
+            / (double) (x.local().size() * Double.BYTES);
     assertTrue(received <= shards, () -> received + " shards were received for " + result);
   }
 
@@ -117,7 +131,8 @@ class ScaleTest {
     World.run(
         3,
         world -> {
-          Tensor huge = Shapes.broadcastTo(world.arange(9).reshape(9, 1).astype(FLOAT64), 9, 1L << 50);
+          Tensor huge =
+              Shapes.broadcastTo(world.arange(9).reshape(9, 1).astype(FLOAT64), 9, 1L << 50);
           assertTrue(TensorData.format(huge).endsWith(" [8. 8. 8. ... 8. 8. 8.]]"));
         });
   }
@@ -135,10 +150,13 @@ class ScaleTest {
           assertEquals(size + 6, x.sum().toLong());
           assertEquals(size - 2, Reductions.argmax(x).toLong());
           assertEquals("[2 2 2 ... 2 8 2]", TensorData.format(x.add(1)));
-          assertArrayEquals(new long[] {size - 2}, Sorting.flatNonzero(Elementwise.greater(x, 1)).toLongArray());
+          assertArrayEquals(
+              new long[] {size - 2}, Sorting.flatNonzero(Elementwise.greater(x, 1)).toLongArray());
           assertEquals(1, Reductions.argmax(Shapes.flip(x)).toLong());
           assertEquals(7, Indexing.get(x.reshape(5, -1), "4, -2").toLong());
-          assertArrayEquals(new long[] {7, 1}, Indexing.take(x, world.of(new long[] {size - 2, 0}), 0).toLongArray());
+          assertArrayEquals(
+              new long[] {7, 1},
+              Indexing.take(x, world.of(new long[] {size - 2, 0}), 0).toLongArray());
         });
   }
 }

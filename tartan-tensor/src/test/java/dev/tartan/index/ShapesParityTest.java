@@ -26,13 +26,20 @@ class ShapesParityTest {
         ranks,
         FIXTURES,
         (fixture, arguments) ->
-            call(fixture, arguments.stream().map(each -> each instanceof Tensor t ? t.toSparse() : each).toList()),
+            call(
+                fixture,
+                arguments.stream()
+                    .map(each -> each instanceof Tensor t ? t.toSparse() : each)
+                    .toList()),
         _ -> new Agreement(0, false));
   }
 
   private static List<Tensor> call(Fixture f, List<Object> arguments) {
     Tensor[] all =
-        arguments.stream().filter(Tensor.class::isInstance).map(Tensor.class::cast).toArray(Tensor[]::new);
+        arguments.stream()
+            .filter(Tensor.class::isInstance)
+            .map(Tensor.class::cast)
+            .toArray(Tensor[]::new);
     return switch (f.name()) {
       case "unstack" -> Shapes.unstack(all[0], f.integer(1));
       case "arraySplit" -> Shapes.arraySplit(all[0], f.integer(1), f.integer(2));
@@ -61,7 +68,9 @@ class ShapesParityTest {
       case "swapAxes" -> Shapes.swapAxes(x, f.integer(1), f.integer(2));
       case "flip" -> Shapes.flip(x, f.ints(1));
       case "roll" ->
-          f.arguments().size() == 2 ? Shapes.roll(x, f.integer(1)) : Shapes.roll(x, f.integer(1), f.integer(2));
+          f.arguments().size() == 2
+              ? Shapes.roll(x, f.integer(1))
+              : Shapes.roll(x, f.integer(1), f.integer(2));
       case "tile" -> Shapes.tile(x, f.longs(1));
       case "broadcastTo" -> Shapes.broadcastTo(x, f.longs(1));
       case "tril" -> Shapes.tril(x, f.integer(1));
@@ -70,7 +79,11 @@ class ShapesParityTest {
       case "diagonal" -> Shapes.diagonal(x, f.integer(1), f.integer(2), f.integer(3));
       case "padValue" -> Shapes.pad(x.toDense(), f.longs(1), f.longs(2), f.integer(3));
       case "pad" ->
-          Shapes.pad(x.toDense(), f.longs(1), f.longs(2), Shapes.PadMode.valueOf(f.word(3).toUpperCase(Locale.ROOT)));
+          Shapes.pad(
+              x.toDense(),
+              f.longs(1),
+              f.longs(2),
+              Shapes.PadMode.valueOf(f.word(3).toUpperCase(Locale.ROOT)));
       default -> throw new AssertionError(f);
     };
   }

@@ -65,7 +65,9 @@ class SortingParityTest {
       case "searchsorted" ->
           List.of(
               Sorting.searchsorted(
-                  x, (Tensor) arguments.get(1), Sorting.Side.valueOf(f.word(2).toUpperCase(Locale.ROOT))));
+                  x,
+                  (Tensor) arguments.get(1),
+                  Sorting.Side.valueOf(f.word(2).toUpperCase(Locale.ROOT))));
       default -> throw new AssertionError(f);
     };
   }
@@ -80,8 +82,10 @@ class SortingParityTest {
         switch (f.name()) {
           case "median" -> Statistics.median(x, f.flag(1), f.ints(2));
           case "nanmedian" -> Statistics.nanmedian(x, f.flag(1), f.ints(2));
-          case "quantile" -> Statistics.quantile(x, f.number(1).doubleValue(), f.flag(2), f.ints(3));
-          case "nanquantile" -> Statistics.nanquantile(x, f.number(1).doubleValue(), f.flag(2), f.ints(3));
+          case "quantile" ->
+              Statistics.quantile(x, f.number(1).doubleValue(), f.flag(2), f.ints(3));
+          case "nanquantile" ->
+              Statistics.nanquantile(x, f.number(1).doubleValue(), f.flag(2), f.ints(3));
           case "quantiles" -> Statistics.quantile(x, f.array(1).toDoubleArray(), f.ints(3));
           case "nanquantiles" -> Statistics.nanquantile(x, f.array(1).toDoubleArray(), f.ints(3));
           case "bincount" -> Statistics.bincount(x, f.integer(1));
@@ -94,9 +98,11 @@ class SortingParityTest {
     return switch (f.name()) {
       case "histogram" -> Statistics.histogram(x, f.integer(1));
       case "histogramRange" ->
-          Statistics.histogram(x, f.integer(1), f.number(2).doubleValue(), f.number(3).doubleValue());
+          Statistics.histogram(
+              x, f.integer(1), f.number(2).doubleValue(), f.number(3).doubleValue());
       case "histogramEdges" -> Statistics.histogram(x, f.array(1).toDoubleArray());
-      case "histogramWeights" -> Statistics.histogram(x, f.array(1).toDoubleArray(), (Tensor) arguments.get(2));
+      case "histogramWeights" ->
+          Statistics.histogram(x, f.array(1).toDoubleArray(), (Tensor) arguments.get(2));
       default -> throw new AssertionError(f);
     };
   }

@@ -15,7 +15,10 @@ class TypesTest {
       if (f.isError()) {
         assertThrows(IllegalArgumentException.class, () -> answer(f), f::toString);
       } else if (f.name().equals("resultType")) {
-        assertEquals(f.results().getFirst().dtype(), Types.resultType(f.dtype(0), f.dtype(1), f.dtype(2)), f::toString);
+        assertEquals(
+            f.results().getFirst().dtype(),
+            Types.resultType(f.dtype(0), f.dtype(1), f.dtype(2)),
+            f::toString);
       } else {
         assertArrayEquals(f.results().getFirst().toDoubleArray(), answer(f), f::toString);
       }

@@ -1,15 +1,14 @@
 package dev.tartan.internal.shape;
 
-import dev.tartan.internal.move.Worlds;
-import dev.tartan.internal.create.Export;
-
 import dev.tartan.Tensor;
 import dev.tartan.array.internal.Axes;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.index.Sequences;
 import dev.tartan.internal.DenseTensor;
+import dev.tartan.internal.create.Export;
 import dev.tartan.internal.index.Operands;
 import dev.tartan.internal.index.Taking;
+import dev.tartan.internal.move.Worlds;
 import dev.tartan.layout.internal.Distributions;
 import java.util.List;
 
@@ -56,7 +55,7 @@ public final class Repeating {
               .formatted(Axes.format(counts.shape()), extent));
     }
     DenseTensor each = Stretching.dense(Export.dense(operands.getLast()), extent);
-return Taking.of(operands.getFirst(), Temporaries.freed(() -> indices(each)), axis);
+    return Taking.of(operands.getFirst(), Temporaries.freed(() -> indices(each)), axis);
   }
 
   /** Returns each index of a vector of counts, as often as its count says. */
