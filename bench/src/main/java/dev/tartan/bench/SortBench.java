@@ -1,5 +1,7 @@
 package dev.tartan.bench;
 
+import java.io.IOException;
+
 import dev.tartan.Index;
 import dev.tartan.Indexing;
 import dev.tartan.Sorting;
@@ -12,7 +14,7 @@ final class SortBench implements Suite {
   private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
 
   @Override
-  public void run(World world, String name, Stopwatch watch) {
+  public void run(World world, String name, Stopwatch watch) throws IOException {
     Tensor values = world.fromFunction(index -> hash(index[0]), COUNT);
     watch.measure(
         () -> Sorting.sort(values),

@@ -1,5 +1,8 @@
 package dev.tartan.index;
 
+import dev.tartan.Index;
+import dev.tartan.Statistics;
+
 import static dev.tartan.array.DType.FLOAT32;
 import static dev.tartan.array.DType.FLOAT64;
 import static dev.tartan.array.DType.INT64;
@@ -148,7 +151,18 @@ class DataTest {
   }
 
   @Test
-  void badInputIsRefusedOnAllRanks() {
+  void aTensorOfTheWholeWorldMeetsIndicesOfASubworld() {
+    World.run(4, world -> {
+      Tensor table = world.replicated().arange(10, 20);
+      World half = world.subworld(world.rank() / 2);
+      Tensor at = half.of(new long[] {3, 1, 3});
+      assertArrayEquals(new long[] {13, 11, 13}, table.get(Index.of(at)).toLongArray());
+      assertEquals(121, Indexing.with(table, Index.of(at), 0).sum().toLong());
+      assertEquals(7, Statistics.bincount(table.get(":3"), at, 0).sum().toLong());
+    });
+  }
+
+@Test void badInputIsRefusedOnAllRanks() {
     World.run(
         3,
         world -> {

@@ -176,15 +176,17 @@ public final class Import {
 
   /** What one rank's array is like. */
   private record Header(DType dtype, List<Long> extents) {
-    static long[] encode(Strided array) {
+    private static final List<DType> TYPES = List.of(DType.values());
+
+static long[] encode(Strided array) {
       LongStream start =
-          LongStream.of(List.of(DType.values()).indexOf(array.dtype()), array.ndim());
+          LongStream.of(TYPES.indexOf(array.dtype()), array.ndim());
       return LongStream.concat(start, Arrays.stream(array.shape())).toArray();
     }
 
     static Header decode(long[] words, int at) {
       LongStream extents = Arrays.stream(words, at + 2, at + 2 + (int) words[at + 1]);
-      return new Header(DType.values()[(int) words[at]], extents.boxed().toList());
+      return new Header(TYPES.get((int) words[at]), extents.boxed().toList());
     }
 
     static List<Header> ofAllRanks(RankWorld world, Strided array) {

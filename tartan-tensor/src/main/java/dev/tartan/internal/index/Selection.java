@@ -41,7 +41,8 @@ public final class Selection {
   }
 
   public static Selection of(Tensor tensor, Index index) {
-    return new Selection(tensor, ((Subscript) index).items());
+    Subscript subscript = (Subscript) index;
+return new Selection(subscript.host(tensor).getFirst(), subscript.items());
   }
 
   private int spareAxes(List<Item> items) {

@@ -24,7 +24,7 @@ public final class Updates {
 
   public static DenseTensor apply(
       Tensor tensor, Index index, Tensor values, @Nullable Monoid combine) {
-    List<Tensor> operands = Worlds.common(List.of(tensor, values));
+    List<Tensor> operands = ((Subscript) index).host(tensor, values);
     DenseTensor target =
         DenseTensor.require(operands.getFirst(), combine == null ? "with" : "scatter");
     if (combine != null) {

@@ -34,7 +34,7 @@ public final class Printer {
     } else if (target.extent(axis) == tensor.extent(axis)) {
       fetch(tensor, box, target, axis + 1);
     } else {
-      int edge = ArrayText.EDGE;
+      long edge = ArrayText.EDGE;
       box[axis] = new Slice(0, 1, edge);
       fetch(tensor, box, target.slice(axis, 0, edge), axis + 1);
       box[axis] = new Slice(tensor.extent(axis) - edge, 1, edge);

@@ -95,14 +95,12 @@ final class Reflow {
       long out = to.address();
       long width = from.dtype().byteSize();
       long[] next = Splits.boundaries(counts);
-      pieces(
-          (peer, local, count) -> {
-            long source = packing ? local : next[peer];
+      try { pieces((peer, local, count) -> { long source = packing ? local : next[peer];
             long target = packing ? next[peer] : local;
             Raw.copy(in + source * width, out + target * width, count * width);
             next[peer] += count;
           });
-      Reference.reachabilityFence(from);
+      } finally { Reference.reachabilityFence(from); }
       return to;
     }
 

@@ -49,7 +49,7 @@ public final class Tallies {
   }
 
   public static Histogram histogram(Tensor tensor, Tensor edges, @Nullable Tensor weights) {
-    DenseTensor values = DenseTensor.require(tensor, "histogram");
+    DenseTensor values = beside(weights, tensor, "histogram");
     requireReal(values, "histogram");
     double[] cuts = edges.toDoubleArray();
     if (cuts.length < 2 || !IntStream.range(1, cuts.length).allMatch(i -> cuts[i - 1] <= cuts[i])) {
@@ -68,7 +68,7 @@ public final class Tallies {
   }
 
   public static DenseTensor bincount(Tensor tensor, @Nullable Tensor weights, long minLength) {
-    DenseTensor bins = DenseTensor.require(tensor, "bincount");
+    DenseTensor bins = beside(weights, tensor, "bincount");
     if (bins.ndim() != 1 || (!bins.dtype().isInteger() && bins.dtype() != DType.BOOL)) {
       throw new IllegalArgumentException(
           "bincount takes a vector of integers, not "
@@ -85,7 +85,11 @@ public final class Tallies {
     return Temporaries.freed(() -> tally((DenseTensor) bins.astype(DType.INT64), weights, length));
   }
 
-  private static DenseTensor tally(DenseTensor bins, @Nullable Tensor weights, long length) {
+  private static DenseTensor beside(@Nullable Tensor weights, Tensor tensor, String operation) {
+ return Operands.dense(operation, tensor, weights == null ? tensor : weights).getFirst();
+}
+
+private static DenseTensor tally(DenseTensor bins, @Nullable Tensor weights, long length) {
     RankWorld world = bins.world();
     DenseTensor amounts = amounts(bins, weights).redistribute(bins.distribution());
     Strided zero = Strided.scalar(amounts.dtype(), 0L);

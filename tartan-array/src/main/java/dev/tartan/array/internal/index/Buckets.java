@@ -17,8 +17,10 @@ public final class Buckets {
 
   /** Takes contiguous INT64 numbers from 0 up to {@code buckets}. */
   public static Buckets of(Strided numbers, int buckets) {
-    long in = numbers.address();
-    long size = numbers.size();
+try { return of(numbers.address(), numbers.size(), buckets); } finally { Reference.reachabilityFence(numbers); }
+}
+
+private static Buckets of(long in, long size, int buckets) {
     long[] counts = new long[buckets];
     for (long i = 0; i < size; i++) {
       counts[(int) Raw.getLong(in + i * Long.BYTES)]++;
@@ -34,7 +36,6 @@ public final class Buckets {
       Raw.setLong(next[bucket], i);
       next[bucket] += Long.BYTES;
     }
-    Reference.reachabilityFence(numbers);
     return new Buckets(order, counts);
   }
 
