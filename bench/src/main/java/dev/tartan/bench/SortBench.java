@@ -1,12 +1,11 @@
 package dev.tartan.bench;
 
-import java.io.IOException;
-
 import dev.tartan.Index;
 import dev.tartan.Indexing;
 import dev.tartan.Sorting;
 import dev.tartan.Tensor;
 import dev.tartan.World;
+import java.io.IOException;
 
 /** Tartan's side of {@code suites/sort.py}. */
 final class SortBench implements Suite {

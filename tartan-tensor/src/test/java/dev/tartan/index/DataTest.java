@@ -1,8 +1,5 @@
 package dev.tartan.index;
 
-import dev.tartan.Index;
-import dev.tartan.Statistics;
-
 import static dev.tartan.array.DType.FLOAT32;
 import static dev.tartan.array.DType.FLOAT64;
 import static dev.tartan.array.DType.INT64;
@@ -12,7 +9,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.tartan.Index;
 import dev.tartan.Indexing;
+import dev.tartan.Statistics;
 import dev.tartan.Tensor;
 import dev.tartan.TensorData;
 import dev.tartan.TensorFactory;
@@ -152,17 +151,20 @@ class DataTest {
 
   @Test
   void aTensorOfTheWholeWorldMeetsIndicesOfASubworld() {
-    World.run(4, world -> {
-      Tensor table = world.replicated().arange(10, 20);
-      World half = world.subworld(world.rank() / 2);
-      Tensor at = half.of(new long[] {3, 1, 3});
-      assertArrayEquals(new long[] {13, 11, 13}, table.get(Index.of(at)).toLongArray());
-      assertEquals(121, Indexing.with(table, Index.of(at), 0).sum().toLong());
-      assertEquals(7, Statistics.bincount(table.get(":3"), at, 0).sum().toLong());
-    });
+    World.run(
+        4,
+        world -> {
+          Tensor table = world.replicated().arange(10, 20);
+          World half = world.subworld(world.rank() / 2);
+          Tensor at = half.of(new long[] {3, 1, 3});
+          assertArrayEquals(new long[] {13, 11, 13}, table.get(Index.of(at)).toLongArray());
+          assertEquals(121, Indexing.with(table, Index.of(at), 0).sum().toLong());
+          assertEquals(7, Statistics.bincount(table.get(":3"), at, 0).sum().toLong());
+        });
   }
 
-@Test void badInputIsRefusedOnAllRanks() {
+  @Test
+  void badInputIsRefusedOnAllRanks() {
     World.run(
         3,
         world -> {

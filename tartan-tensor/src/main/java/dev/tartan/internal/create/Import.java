@@ -178,9 +178,8 @@ public final class Import {
   private record Header(DType dtype, List<Long> extents) {
     private static final List<DType> TYPES = List.of(DType.values());
 
-static long[] encode(Strided array) {
-      LongStream start =
-          LongStream.of(TYPES.indexOf(array.dtype()), array.ndim());
+    static long[] encode(Strided array) {
+      LongStream start = LongStream.of(TYPES.indexOf(array.dtype()), array.ndim());
       return LongStream.concat(start, Arrays.stream(array.shape())).toArray();
     }
 

@@ -42,7 +42,7 @@ public final class Selection {
 
   public static Selection of(Tensor tensor, Index index) {
     Subscript subscript = (Subscript) index;
-return new Selection(subscript.host(tensor).getFirst(), subscript.items());
+    return new Selection(subscript.host(tensor).getFirst(), subscript.items());
   }
 
   private int spareAxes(List<Item> items) {

@@ -1,10 +1,9 @@
 package dev.tartan.internal.index;
 
+import dev.tartan.Index;
 import dev.tartan.Tensor;
 import dev.tartan.internal.move.Worlds;
 import java.util.ArrayList;
-
-import dev.tartan.Index;
 import java.util.List;
 
 /** The one implementation of {@link Index}. */
@@ -27,7 +26,8 @@ public record Subscript(List<Item> items) implements Index {
     return Worlds.common(all).subList(0, operands.length);
   }
 
-@Override public String toString() {
+  @Override
+  public String toString() {
     return items.toString();
   }
 }

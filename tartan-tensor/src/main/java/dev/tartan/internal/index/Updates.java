@@ -9,7 +9,6 @@ import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.elementwise.Ufunc;
 import dev.tartan.internal.DenseTensor;
 import dev.tartan.internal.create.Export;
-import dev.tartan.internal.move.Worlds;
 import dev.tartan.internal.shape.Slicing;
 import dev.tartan.internal.shape.Stretching;
 import dev.tartan.internal.shape.Temporaries;

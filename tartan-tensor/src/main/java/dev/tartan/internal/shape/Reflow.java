@@ -95,12 +95,17 @@ final class Reflow {
       long out = to.address();
       long width = from.dtype().byteSize();
       long[] next = Splits.boundaries(counts);
-      try { pieces((peer, local, count) -> { long source = packing ? local : next[peer];
-            long target = packing ? next[peer] : local;
-            Raw.copy(in + source * width, out + target * width, count * width);
-            next[peer] += count;
-          });
-      } finally { Reference.reachabilityFence(from); }
+      try {
+        pieces(
+            (peer, local, count) -> {
+              long source = packing ? local : next[peer];
+              long target = packing ? next[peer] : local;
+              Raw.copy(in + source * width, out + target * width, count * width);
+              next[peer] += count;
+            });
+      } finally {
+        Reference.reachabilityFence(from);
+      }
       return to;
     }
 

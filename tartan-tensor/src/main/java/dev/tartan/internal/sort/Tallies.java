@@ -86,10 +86,10 @@ public final class Tallies {
   }
 
   private static DenseTensor beside(@Nullable Tensor weights, Tensor tensor, String operation) {
- return Operands.dense(operation, tensor, weights == null ? tensor : weights).getFirst();
-}
+    return Operands.dense(operation, tensor, weights == null ? tensor : weights).getFirst();
+  }
 
-private static DenseTensor tally(DenseTensor bins, @Nullable Tensor weights, long length) {
+  private static DenseTensor tally(DenseTensor bins, @Nullable Tensor weights, long length) {
     RankWorld world = bins.world();
     DenseTensor amounts = amounts(bins, weights).redistribute(bins.distribution());
     Strided zero = Strided.scalar(amounts.dtype(), 0L);

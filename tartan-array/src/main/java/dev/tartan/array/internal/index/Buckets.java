@@ -17,10 +17,14 @@ public final class Buckets {
 
   /** Takes contiguous INT64 numbers from 0 up to {@code buckets}. */
   public static Buckets of(Strided numbers, int buckets) {
-try { return of(numbers.address(), numbers.size(), buckets); } finally { Reference.reachabilityFence(numbers); }
-}
+    try {
+      return of(numbers.address(), numbers.size(), buckets);
+    } finally {
+      Reference.reachabilityFence(numbers);
+    }
+  }
 
-private static Buckets of(long in, long size, int buckets) {
+  private static Buckets of(long in, long size, int buckets) {
     long[] counts = new long[buckets];
     for (long i = 0; i < size; i++) {
       counts[(int) Raw.getLong(in + i * Long.BYTES)]++;

@@ -26,16 +26,22 @@ public final class Sequences {
   /** Returns {@code first, first + 1, ...}, each as often as the next of the counts says. */
   public static Strided repeated(long first, Strided counts) {
     Strided source = counts.as(DType.INT64).contiguous();
-    try { return repeated(first, source.address(), source.size()); } finally { Reference.reachabilityFence(source); }
-}
+    try {
+      return repeated(first, source.address(), source.size());
+    } finally {
+      Reference.reachabilityFence(source);
+    }
+  }
 
-private static Strided repeated(long first, long in, long size) {
-long total = 0; for (long i = 0; i < size; i++) {
+  private static Strided repeated(long first, long in, long size) {
+    long total = 0;
+    for (long i = 0; i < size; i++) {
       total = IntegerLimits.saturatedSum(total, Raw.getLong(in + i * Long.BYTES));
     }
     Strided result = Strided.empty(DType.INT64, total);
     long out = result.address();
-    for (long i = 0; i < size; i++) { for (long left = Raw.getLong(in + i * Long.BYTES); left > 0; left--, out += Long.BYTES) {
+    for (long i = 0; i < size; i++) {
+      for (long left = Raw.getLong(in + i * Long.BYTES); left > 0; left--, out += Long.BYTES) {
         Raw.setLong(out, first + i);
       }
     }
