@@ -77,8 +77,8 @@ final class LoopNest implements Engine {
     double vectorsPerElement = (double) vectors / (double) axis.extent();
     // An operand that is broadcast along the vectors is read an element at a time.
     double broadcasts = axis.b() == 0 ? (double) job.elements(Role.B) : 0;
-    return 2.5 * work * vectorsPerElement
-        + 6 * work / (double) axis.extent()
+    return 1.5 * work * vectorsPerElement
+        + 3 * work / (double) axis.extent()
         + broadcasts
         + outputs * (axis.c() == 0 ? 20 : 2 * vectorsPerElement);
   }

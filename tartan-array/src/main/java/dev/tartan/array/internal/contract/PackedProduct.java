@@ -62,7 +62,7 @@ final class PackedProduct implements Engine {
           m * n * (run % lanes == 0 ? 1 : 5) / (double) Math.min(run, lanes) * Math.ceil(k / DEPTH);
       product = rows * Math.ceil(n / lanes) * (k + 4) + stores;
     }
-    return 5000 + (double) Nests.count(groups.batch()) * (300 + packing + product);
+    return 30_000 + (double) Nests.count(groups.batch()) * (300 + packing + product);
   }
 
   private double packingCycles(Role role) {

@@ -10,7 +10,7 @@ final class Routes {
   static final long TINY_WORK = 1024;
 
   /** Smaller jobs do not repay loading OpenBLAS. */
-  private static final long LEAST_BLAS_WORK = 1 << 15;
+  private static final long LEAST_BLAS_WORK = 1 << 12;
 
   private Routes() {}
 
