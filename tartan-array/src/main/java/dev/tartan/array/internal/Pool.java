@@ -49,7 +49,9 @@ public final class Pool {
     }
     long address = takeIdle(capacity);
     if (address == 0 && liveBytes + capacity > Math.min(highWater, limit)) {
-      collect(capacity);
+      if (!collectYoung(capacity)) {
+        collect(capacity);
+      }
       address = takeIdle(capacity);
     }
     if (address == 0) {
@@ -137,15 +139,29 @@ public final class Pool {
     return blocks.pop();
   }
 
+  /** Returns whether it made ample room. What survives may be old garbage, so the mark stays. */
+  private boolean collectYoung(long request) {
+    if (!Collector.collectYoung()) {
+      return false;
+    }
+    endDropped();
+    long mark = Math.min(highWater, limit);
+    return liveBytes + Math.max(request, mark / 4) <= mark;
+  }
+
   private void collect(long request) {
     Collector.collect();
+    endDropped();
+    highWater = liveBytes + Math.max(Math.max(MIN_HEADROOM, liveBytes / 2), request);
+  }
+
+  private void endDropped() {
     // The reference queue fills some time after a collection; a scan need not wait for it.
     for (int i = leases.size() - 1; i >= 0; i--) {
       if (leases.get(i).refersTo(null)) {
         end(leases.get(i));
       }
     }
-    highWater = liveBytes + Math.max(Math.max(MIN_HEADROOM, liveBytes / 2), request);
   }
 
   private long allocate(long bytes, long capacity) {

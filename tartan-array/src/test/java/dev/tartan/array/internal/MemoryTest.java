@@ -92,7 +92,7 @@ class MemoryTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"-XX:-DisableExplicitGC", "-XX:+DisableExplicitGC"})
+  @ValueSource(strings = {"-XX:-DisableExplicitGC", "-XX:+DisableExplicitGC", "-Xmn32m"})
   void droppedArraysNeedNoCleanUp(String flag) {
     String bytes = Subprocess.java(List.of("-Xms4g", flag), Dropper.class).run().succeeded().out();
     assertTrue(Long.parseLong(bytes) < 1200 * MIB, bytes);
