@@ -29,7 +29,12 @@
       <version>${nd4j.version}</version>
       <classifier>linux-x86_64-avx2</classifier>
     </dependency>
-    <!-- The avx512 build dies of an illegal instruction on AMD's AVX-512 processors. -->
+    <dependency>
+      <groupId>org.nd4j</groupId>
+      <artifactId>nd4j-native</artifactId>
+      <version>${nd4j.version}</version>
+      <classifier>linux-x86_64-avx512</classifier>
+    </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>
       <artifactId>openblas</artifactId>

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 from harness import machine
 from harness.suite import ROOT, Suite
@@ -62,5 +63,7 @@ def nd4j(case):
         subprocess.run(fetch, check=True, stdout=sys.stderr)
     java = f'. "{ROOT}/tartan-cli/src/main/sh/find-jdk" && exec "$JAVA_HOME/bin/java" "$@"'
     flags = ["--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"]
-    flags += ["-Dslf4j.internal.verbosity=ERROR", "-cp", f"{jars}/*"]
-    return ["bash", "-c", java, "java", *flags, folder / "Nd4jPeer.java", case]
+    # ND4J loads the widest build on its path, whether or not the processor can run it.
+    wide = "avx512f" in Path("/proc/cpuinfo").read_text()
+    path = ":".join(str(jar) for jar in jars.glob("*.jar") if wide or "avx512" not in jar.name)
+    return ["bash", "-c", java, "java", *flags, "-cp", path, folder / "Nd4jPeer.java", case]

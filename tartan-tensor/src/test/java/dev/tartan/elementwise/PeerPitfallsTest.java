@@ -36,7 +36,8 @@ class PeerPitfallsTest {
   void meanOfUnevenShards(int split) {
     World.run(
         2,
-        world -> assertEquals(5.5, world.arange(12).reshape(3, 4).resplit(split).mean().toDouble()));
+        world ->
+            assertEquals(5.5, world.arange(12).reshape(3, 4).resplit(split).mean().toDouble()));
   }
 
   @ParameterizedTest

@@ -3,6 +3,7 @@ package dev.tartan.array.internal.simd;
 import dev.tartan.array.internal.Raw;
 import java.nio.ByteOrder;
 import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
@@ -12,12 +13,13 @@ public final class BinSlices {
   private static final VectorSpecies<Double> DOUBLES = DoubleVector.SPECIES_PREFERRED;
   private static final VectorSpecies<Long> LONGS = LongVector.SPECIES_PREFERRED;
   private static final ByteOrder ORDER = ByteOrder.nativeOrder();
+  private static final long UPPER_MAGNITUDE = (long) Integer.MAX_VALUE << Integer.SIZE;
 
   private BinSlices() {}
 
   /**
    * Rounds each value with three constants in turn, each taking what the one before left. Stores
-   * the three wrapped totals of the rounded sums' bits, then the bits of the largest magnitude.
+   * the three wrapped totals of the rounded sums' bits, then the largest magnitude's upper bits.
    *
    * @return how many of the {@code n} contiguous values it took
    */
@@ -26,10 +28,11 @@ public final class BinSlices {
     LongVector high = LongVector.zero(LONGS);
     LongVector middle = high;
     LongVector low = high;
-    LongVector largest = high;
+    // Only AVX-512 has a maximum of longs, and the exponent lies in the upper half.
+    IntVector largest = IntVector.zero(IntVector.SPECIES_PREFERRED);
     for (long at = 0; at < (long) whole * Double.BYTES; at += DOUBLES.vectorByteSize()) {
       DoubleVector rest = DoubleVector.fromMemorySegment(DOUBLES, Raw.MEMORY, values + at, ORDER);
-      largest = largest.max(rest.reinterpretAsLongs().and(Long.MAX_VALUE));
+      largest = largest.max(rest.reinterpretAsLongs().and(UPPER_MAGNITUDE).reinterpretAsInts());
       DoubleVector rounded = rest.add(first);
       high = high.add(rounded.reinterpretAsLongs());
       rest = rest.sub(rounded.sub(first));
@@ -41,7 +44,7 @@ public final class BinSlices {
     out[0] = high.reduceLanes(VectorOperators.ADD);
     out[1] = middle.reduceLanes(VectorOperators.ADD);
     out[2] = low.reduceLanes(VectorOperators.ADD);
-    out[3] = largest.reduceLanes(VectorOperators.MAX);
+    out[3] = (long) largest.reduceLanes(VectorOperators.MAX) << Integer.SIZE;
     return whole;
   }
 }
