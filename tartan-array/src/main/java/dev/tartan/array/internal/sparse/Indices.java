@@ -108,6 +108,11 @@ public final class Indices {
     return Raw.getInt(address + (position << 2));
   }
 
+  /** As {@link #set}, on the terms of {@link #getNarrow}. */
+  void setNarrow(long position, long element) {
+    Raw.setInt(address + (position << 2), (int) element);
+  }
+
   /** Writes an element of a list under construction. */
   public void set(long position, long element) {
     try {

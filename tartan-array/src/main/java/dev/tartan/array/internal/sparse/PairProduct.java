@@ -109,7 +109,9 @@ final class PairProduct {
     long rows = leftRows.keys().count();
     long meanRow = 1 + rightValues.size() / right.starts().size();
     Chunks chunks = Chunks.ofRows(left.starts(), 4 * meanRow);
-    SparseLoops loops = algebra.loops(0, left.isNarrow() && right.isNarrow());
+    SparseLoops loops =
+        algebra.loops(
+            0, left.isNarrow() && right.isNarrow() && columns.count() <= Integer.MAX_VALUE);
     Indices starts = Indices.empty(rows + 1, Long.MAX_VALUE);
     chunks.eachWith(
         () -> Indices.zeros(columns.count(), rows),

@@ -1,7 +1,5 @@
 package dev.tartan.array.internal.sparse;
 
-import dev.tartan.array.DType;
-import dev.tartan.array.internal.Raw;
 import dev.tartan.array.internal.Strided;
 
 /**
@@ -9,22 +7,20 @@ import dev.tartan.array.internal.Strided;
  * of bits, three levels of 64 wide, lists a row's columns in order without sorting.
  */
 final class RowWorkspace {
+  private static final int BATCH = 4;
+
   private final Strided sums;
-  private final Strided tree;
-  private final long leaves;
-  private final long twigs;
-  private final long branches;
-  private final long branchCount;
+  private final long[] leaves;
+  private final long[] twigs;
+  private final long[] branches;
+  private final int[] listed;
 
   RowWorkspace(long columns, Scalar zero) {
-    long leafCount = (columns >>> 6) + 1;
-    long twigCount = (leafCount >>> 6) + 1;
-    this.branchCount = (twigCount >>> 6) + 1;
     this.sums = zero.toArray(columns);
-    this.tree = Strided.zeros(DType.INT64, leafCount + twigCount + branchCount);
-    this.leaves = tree.address();
-    this.twigs = leaves + leafCount * Long.BYTES;
-    this.branches = twigs + twigCount * Long.BYTES;
+    this.leaves = new long[Math.toIntExact((columns >>> 6) + 1)];
+    this.twigs = new long[(leaves.length >>> 6) + 1];
+    this.branches = new long[(twigs.length >>> 6) + 1];
+    this.listed = new int[leaves.length + BATCH];
   }
 
   /** The address of a zero for each column. */
@@ -34,35 +30,48 @@ final class RowWorkspace {
 
   /** Notes that the row has a column. */
   void add(long column) {
-    setBit(leaves, column);
-    setBit(twigs, column >>> 6);
-    setBit(branches, column >>> 12);
+    int leaf = (int) (column >>> 6);
+    leaves[leaf] |= 1L << column;
+    twigs[leaf >>> 6] |= 1L << leaf;
+    branches[leaf >>> 12] |= 1L << (leaf >>> 6);
   }
 
-  private static void setBit(long words, long bit) {
-    long address = words + (bit >>> 6 << 3);
-    Raw.setLong(address, Raw.getLong(address) | 1L << bit);
-  }
-
-  private static long takeWord(long words, long word) {
-    long bits = Raw.getLong(words + (word << 3));
-    Raw.setLong(words + (word << 3), 0);
-    return bits;
-  }
-
-  /** Writes the columns, ascending, from position {@code first} on, and forgets them. */
-  void drain(Indices target, long first) {
-    long next = first;
-    for (long branch = 0; branch < branchCount; branch += Step.one) {
-      for (long twigBits = takeWord(branches, branch); twigBits != 0; twigBits &= twigBits - 1) {
-        long twig = (branch << 6) + Long.numberOfTrailingZeros(twigBits);
-        for (long leafBits = takeWord(twigs, twig); leafBits != 0; leafBits &= leafBits - 1) {
-          long leaf = (twig << 6) + Long.numberOfTrailingZeros(leafBits);
-          for (long bits = takeWord(leaves, leaf); bits != 0; bits &= bits - 1) {
-            target.set(next++, (leaf << 6) + Long.numberOfTrailingZeros(bits));
-          }
-        }
+  /** Lists the leaves that have columns, ascending, and counts them. Each must then be taken. */
+  int listLeaves() {
+    int count = 0;
+    for (int branch = 0; branch < branches.length; branch++) {
+      for (long twigBits = branches[branch]; twigBits != 0; twigBits &= twigBits - 1) {
+        int twig = (branch << 6) + Long.numberOfTrailingZeros(twigBits);
+        count = listTwig(twig, count);
       }
+      branches[branch] = 0;
     }
+    return count;
+  }
+
+  /** Writes four at a time, wanted or not: a loop of unknown length costs a missed prediction. */
+  private int listTwig(int twig, int first) {
+    long bits = twigs[twig];
+    twigs[twig] = 0;
+    int end = first + Long.bitCount(bits);
+    int next = first;
+    do {
+      for (int i = 0; i < BATCH; i++) {
+        listed[next++] = (twig << 6) + Long.numberOfTrailingZeros(bits);
+        bits &= bits - 1;
+      }
+    } while (bits != 0);
+    return end;
+  }
+
+  int listedLeaf(int position) {
+    return listed[position];
+  }
+
+  /** The bits of the 64 columns from {@code 64 * leaf} on, which are then forgotten. */
+  long takeLeaf(int leaf) {
+    long bits = leaves[leaf];
+    leaves[leaf] = 0;
+    return bits;
   }
 }
