@@ -1,5 +1,7 @@
 package dev.tartan.array.internal.sparse;
 
+import dev.tartan.array.DType;
+import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.index.Keyed;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +13,12 @@ import org.jspecify.annotations.Nullable;
 final class TupleSort {
   /** Tuples in order, and where each came from; null if none moved. */
   record Sorted(Tuples tuples, @Nullable Indices order) {}
+
+  /** Tuples with one value each. */
+  record Valued(Tuples tuples, Strided values) {}
+
+  /** From here on, fetching each value from where its tuple was misses the cache. */
+  private static final long FEWEST_CARRIED = 1 << 18;
 
   private final Tuples tuples;
   private final int[] bits;
@@ -40,6 +48,32 @@ final class TupleSort {
     return new Sorted(tuples.take(order), order);
   }
 
+  /** Sorts long lists with their values in tow, where one key holds a tuple; others stay. */
+  static Valued presorted(Tuples tuples, Strided values) {
+    int bytes = values.dtype().byteSize();
+    TupleSort sort = new TupleSort(tuples);
+    if (tuples.count() < FEWEST_CARRIED
+        || (bytes != Long.BYTES && bytes != Integer.BYTES)
+        || sort.keyStart(tuples.ndim()) > 0
+        || isSorted(tuples)) {
+      return new Valued(tuples, values);
+    }
+    DType word = bytes == Long.BYTES ? DType.INT64 : DType.INT32;
+    Strided tags = values.view(word, values.layout()).astype(DType.INT64);
+    Indices keys = Indices.empty(tuples.count(), Long.MAX_VALUE);
+    sort.pack(0, tuples.ndim(), null, keys);
+    new Keyed(keys.array(), tags).sort();
+    Indices[] axes = new Indices[tuples.ndim()];
+    for (int axis = axes.length - 1, shift = 0; axis >= 0; shift += sort.bits[axis--]) {
+      axes[axis] = sort.unpack(keys, shift, axis);
+    }
+    keys.array().release();
+    Strided words = tags.as(word);
+    return new Valued(
+        new Tuples(tuples.shape(), List.of(axes), tuples.count()),
+        words.view(values.dtype(), words.layout()));
+  }
+
   private static boolean isSorted(Tuples tuples) {
     if (tuples.ndim() == 0) {
       return true;
@@ -61,10 +95,10 @@ final class TupleSort {
   private Sorted sort(int leading) {
     long count = tuples.count();
     Indices keys = Indices.empty(count, Long.MAX_VALUE);
-    Indices order = Indices.empty(count, Long.MAX_VALUE);
+    Indices order = Indices.compute(count, Long.MAX_VALUE, i -> i);
     int end = leading;
     for (int start = keyStart(end); ; end = start, start = keyStart(end)) {
-      pack(start, end, end == leading, keys, order);
+      pack(start, end, end == leading ? null : order, keys);
       new Keyed(keys.array(), order.array()).sort();
       if (start == 0) {
         break;
@@ -90,20 +124,19 @@ final class TupleSort {
     return start;
   }
 
-  /** Packs some axes in the order found so far, which the first call starts. */
-  private void pack(int start, int end, boolean first, Indices keys, Indices order) {
+  /** Packs some axes in the order found so far, if any. */
+  private void pack(int start, int end, @Nullable Indices order, Indices keys) {
     Indices[] axes = tuples.axes().toArray(Indices[]::new);
     Chunks.each(
         tuples.count(),
         (from, to) -> {
           for (long i = from; i < to; i++) {
-            long position = first ? i : order.get(i);
+            long position = order == null ? i : order.get(i);
             long key = 0;
             for (int axis = start; axis < end; axis++) {
               key = (key << bits[axis]) | axes[axis].get(position);
             }
             keys.set(i, key);
-            order.set(i, position);
           }
         });
   }
