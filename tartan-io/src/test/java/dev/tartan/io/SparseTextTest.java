@@ -1,5 +1,9 @@
 package dev.tartan.io;
 
+import org.junit.jupiter.params.provider.EnumSource;
+import java.util.SplittableRandom;
+import dev.tartan.World;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static dev.tartan.io.Reading.DEFAULTS;
 import static dev.tartan.io.Reading.assertRefused;
 import static dev.tartan.io.Reading.spelled;
@@ -98,6 +102,25 @@ class SparseTextTest {
       """)
   void frostt(String text, String expected) {
     assertEquals(expected, spelled(Reading.save(folder.resolve("a.tns"), text), DEFAULTS));
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"FLOAT64", "INT32"})
+  void manyShuffledEntriesAreSortedAndSummed(DType dtype) {
+    SplittableRandom random = new SplittableRandom(4);
+    double[] expected = new double[700 * 900];
+    StringBuilder text = new StringBuilder("%%MatrixMarket matrix coordinate real general|700 900 300000");
+    for (int i = 0; i < 300_000; i++) {
+      int position = random.nextInt(expected.length);
+      int value = random.nextInt(-99, 99);
+      expected[position] += value;
+      text.append('|').append(position / 900 + 1).append(' ').append(position % 900 + 1);
+      text.append(' ').append(value);
+    }
+    Path file = Reading.save(folder.resolve("a.mtx"), text.toString());
+    for (int ranks : new int[] {1, 3}) {
+      World.run(ranks, world -> assertArrayEquals(expected, TensorFiles.read(world, file, DEFAULTS.dtype(dtype)).toDoubleArray()));
+    }
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.tartan.internal.sparse;
 
+import dev.tartan.array.internal.sparse.CountingSort;
 import dev.tartan.array.internal.sparse.EntryList;
 import dev.tartan.array.internal.sparse.Grouping;
 import dev.tartan.array.internal.sparse.Indices;
@@ -34,19 +35,23 @@ final class Routing {
   private static Parcels pack(EntryList entries, Distribution target) {
     int ranks = target.mesh().size();
     Indices owners = ShardCoordinates.owners(entries.tuples(), target);
-    Grouping byOwner = Grouping.of(new Tuples(new long[] {ranks}, List.of(owners), owners.size()));
-    Indices order = byOwner.order();
-    EntryList sorted = order == null ? entries : entries.take(order);
-    Indices starts = byOwner.starts();
-    Indices receivers = byOwner.keys().tuples().axis(0);
+    long[] starts = new long[ranks + 1];
+    boolean inOrder = true;
+    for (long i = 0, previous = 0; i < owners.size(); i++) {
+      long owner = owners.get(i);
+      starts[(int) owner + 1]++;
+      inOrder &= owner >= previous;
+      previous = owner;
+    }
+    for (int rank = 0; rank < ranks; rank++) { starts[rank + 1] += starts[rank]; }
+    EntryList sorted = inOrder ? entries : entries.take(CountingSort.order(owners, ranks));
     RankGroups copies = RankGroups.along(target.mesh(), Distributions.replicaAxes(target));
     long[] counts = new long[ranks];
     List<EntryList> parcels = new ArrayList<>();
     for (int rank = 0; rank < ranks; rank++) {
       int owner = copies.leader(rank);
-      long group = receivers.lowerBound(owner);
-      if (group < receivers.size() && receivers.get(group) == owner) {
-        parcels.add(sorted.range(starts.get(group), starts.get(group + 1)));
+      if (starts[owner + 1] > starts[owner]) {
+        parcels.add(sorted.range(starts[owner], starts[owner + 1]));
         counts[rank] = parcels.getLast().count();
       }
     }

@@ -3,13 +3,13 @@ package dev.tartan.array.internal.sparse;
 import dev.tartan.array.internal.Parallel;
 
 /** Sorts by keys of which there are no more kinds than entries: one pass counts, one places. */
-final class CountingSort {
+public final class CountingSort {
   private static final long GRAIN = 1 << 15;
 
   private CountingSort() {}
 
   /** The positions of keys below {@code bound}, in ascending order of key and then of position. */
-  static Indices order(Indices keys, long bound) {
+  public static Indices order(Indices keys, long bound) {
     long count = keys.size();
     int parts = Parallel.parts(count, Math.max(GRAIN, bound));
     Indices next = Indices.zeros(parts * bound, count);

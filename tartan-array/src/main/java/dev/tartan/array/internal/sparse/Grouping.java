@@ -17,6 +17,9 @@ public record Grouping(Pattern keys, @Nullable Indices order, @Nullable Indices 
 
   /** Groups tuples, sorting them unless they are in order. */
   public static Grouping of(Tuples tuples) {
+    if (TupleSort.isStrictlySorted(tuples)) {
+      return new Grouping(new Pattern(tuples), null, null);
+    }
     TupleSort.Sorted sorted = TupleSort.sort(tuples);
     Tuples ordered = sorted.tuples();
     long count = ordered.count();

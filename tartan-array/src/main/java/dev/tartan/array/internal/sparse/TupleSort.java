@@ -74,16 +74,23 @@ final class TupleSort {
         words.view(values.dtype(), words.layout()));
   }
 
+  /** Whether the tuples are in order, and none repeats. */
+  static boolean isStrictlySorted(Tuples tuples) {
+    return neverAbove(tuples, -1);
+  }
+
   private static boolean isSorted(Tuples tuples) {
-    if (tuples.ndim() == 0) {
-      return true;
-    }
+    return tuples.ndim() == 0 || neverAbove(tuples, 0);
+  }
+
+  /** Whether no tuple compares with the next as more than {@code limit}. */
+  private static boolean neverAbove(Tuples tuples, int limit) {
     long disorderedChunks =
         Chunks.even(tuples.count())
             .sum(
                 (from, to) -> {
                   for (long i = Math.max(from, 1); i < to; i++) {
-                    if (tuples.compare(i - 1, tuples, i) > 0) {
+                    if (tuples.compare(i - 1, tuples, i) > limit) {
                       return 1;
                     }
                   }
