@@ -1,23 +1,23 @@
 package dev.tartan.io;
 
-import org.junit.jupiter.params.provider.EnumSource;
-import java.util.SplittableRandom;
-import dev.tartan.World;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static dev.tartan.io.Reading.DEFAULTS;
 import static dev.tartan.io.Reading.assertRefused;
 import static dev.tartan.io.Reading.spelled;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.tartan.World;
 import dev.tartan.array.DType;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Matrix Market and FROSTT, with {@code |} for a line break. */
@@ -109,7 +109,8 @@ class SparseTextTest {
   void manyShuffledEntriesAreSortedAndSummed(DType dtype) {
     SplittableRandom random = new SplittableRandom(4);
     double[] expected = new double[700 * 900];
-    StringBuilder text = new StringBuilder("%%MatrixMarket matrix coordinate real general|700 900 300000");
+    StringBuilder text =
+        new StringBuilder("%%MatrixMarket matrix coordinate real general|700 900 300000");
     for (int i = 0; i < 300_000; i++) {
       int position = random.nextInt(expected.length);
       int value = random.nextInt(-99, 99);
@@ -119,7 +120,11 @@ class SparseTextTest {
     }
     Path file = Reading.save(folder.resolve("a.mtx"), text.toString());
     for (int ranks : new int[] {1, 3}) {
-      World.run(ranks, world -> assertArrayEquals(expected, TensorFiles.read(world, file, DEFAULTS.dtype(dtype)).toDoubleArray()));
+      World.run(
+          ranks,
+          world ->
+              assertArrayEquals(
+                  expected, TensorFiles.read(world, file, DEFAULTS.dtype(dtype)).toDoubleArray()));
     }
   }
 

@@ -2,9 +2,7 @@ package dev.tartan.internal.sparse;
 
 import dev.tartan.array.internal.sparse.CountingSort;
 import dev.tartan.array.internal.sparse.EntryList;
-import dev.tartan.array.internal.sparse.Grouping;
 import dev.tartan.array.internal.sparse.Indices;
-import dev.tartan.array.internal.sparse.Tuples;
 import dev.tartan.comm.Communicator;
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.internal.Distributions;
@@ -43,7 +41,9 @@ final class Routing {
       inOrder &= owner >= previous;
       previous = owner;
     }
-    for (int rank = 0; rank < ranks; rank++) { starts[rank + 1] += starts[rank]; }
+    for (int rank = 0; rank < ranks; rank++) {
+      starts[rank + 1] += starts[rank];
+    }
     EntryList sorted = inOrder ? entries : entries.take(CountingSort.order(owners, ranks));
     RankGroups copies = RankGroups.along(target.mesh(), Distributions.replicaAxes(target));
     long[] counts = new long[ranks];

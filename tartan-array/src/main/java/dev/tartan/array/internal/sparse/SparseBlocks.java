@@ -44,11 +44,14 @@ public final class SparseBlocks {
   /** A block of entries in any order, whose duplicates are combined. It may share their arrays. */
   public static SparseBlock of(Tuples tuples, Strided values, Monoid duplicates) {
     if (TupleSort.isStrictlySorted(tuples)) {
-      return SparseBlock.scoped(() -> fold(new Grouping(new Pattern(tuples), null, null), values, duplicates));
+      return SparseBlock.scoped(
+          () -> fold(new Grouping(new Pattern(tuples), null, null), values, duplicates));
     }
-    return SparseBlock.scoped( () -> { TupleSort.Valued entries = TupleSort.presorted(tuples, values);
- return fold(Grouping.of(entries.tuples()), entries.values(), duplicates);
- });
+    return SparseBlock.scoped(
+        () -> {
+          TupleSort.Valued entries = TupleSort.presorted(tuples, values);
+          return fold(Grouping.of(entries.tuples()), entries.values(), duplicates);
+        });
   }
 
   /** One entry for each group: the combination of its values, which are in the entries' order. */

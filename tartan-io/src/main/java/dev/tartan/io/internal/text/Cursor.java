@@ -14,7 +14,6 @@ public final class Cursor {
   /** Room after the text for a closing line break, and for reading eight bytes at once. */
   private static final int PADDING = 16;
 
-  
   private static final VarHandle EIGHT_BYTES =
       MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
 
@@ -134,7 +133,8 @@ public final class Cursor {
       exponent += (int) Digits.append(0, digits, count) * (shrinks ? -1 : 1);
       at += count;
     }
-    double value = hasDigits && (text[at] & 0xFF) <= ' ' ? Digits.scale(significand, exponent) : Double.NaN;
+    double value =
+        hasDigits && (text[at] & 0xFF) <= ' ' ? Digits.scale(significand, exponent) : Double.NaN;
     if (Double.isNaN(value)) {
       passWord();
       return Numbers.real(text, wordStart, position);

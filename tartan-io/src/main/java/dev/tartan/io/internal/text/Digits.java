@@ -2,6 +2,7 @@ package dev.tartan.io.internal.text;
 
 import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
+
 /** Arithmetic on eight characters at once, the first of them in a word's lowest byte. */
 final class Digits {
   static final long EACH_BYTE = 0x0101010101010101L;

@@ -101,7 +101,7 @@ public final class ValueType {
 
   private long parse(byte[] text, int from, int to) {
     return switch (part) {
- case FLOAT64 -> Double.doubleToRawLongBits(Numbers.real(text, from, to));
+      case FLOAT64 -> Double.doubleToRawLongBits(Numbers.real(text, from, to));
       case FLOAT32 -> Float.floatToRawIntBits(Numbers.single(text, from, to));
       case BOOL -> Numbers.real(text, from, to) == 0 ? 0 : 1;
       default -> inRange(Numbers.integer(text, from, to));

@@ -1,16 +1,17 @@
 package dev.tartan.io.internal.text;
 
-import dev.tartan.io.internal.BadFile;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.SplittableRandom;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.tartan.io.internal.BadFile;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The one-pass parser against the JDK's. */
 class CursorTest {
@@ -31,13 +32,28 @@ class CursorTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"-0", "5.", "-.5", "+1", "1E+2", "1.5e-00", "12345678.5", "9007199254740993", "0e99999999", "0.00000000000000000000000000000001"})
+  @ValueSource(
+      strings = {
+        "-0",
+        "5.",
+        "-.5",
+        "+1",
+        "1E+2",
+        "1.5e-00",
+        "12345678.5",
+        "9007199254740993",
+        "0e99999999",
+        "0.00000000000000000000000000000001"
+      })
   void unusualSpellings(String word) {
     assertEquals(Double.parseDouble(word), on(word).real());
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"-", ".", "-.", "e5", "1e", "1e-", "1.2.3", "--1", "1-", "1e0.5", "1,5", "1\u00e9"})
+  @ValueSource(
+      strings = {
+        "-", ".", "-.", "e5", "1e", "1e-", "1.2.3", "--1", "1-", "1e0.5", "1,5", "1\u00e9"
+      })
   void whatIsNoNumber(String word) {
     assertThrows(BadFile.class, () -> on(word).real());
   }
