@@ -109,6 +109,10 @@ final class ExchangeContract {
       long[] expected =
           joined(comm.size(), r -> longs(each, i -> (comm.rank() * each + i) * 100 + r));
       assertArrayEquals(expected, comm.allToAll(data.toLongArray()));
+      NdArray buffer = comm.rank() % 2 == 0 ? data.copy() : strided(data);
+      Received<NdArray> got = comm.exchange(data).into(buffer).allToAll();
+      assertArrayEquals(expected, buffer.toLongArray());
+      assertArrayEquals(longs(comm.size(), r -> r * each), got.displacements());
       comm.exchange(data).into(data).allToAll();
       assertArrayEquals(expected, data.toLongArray());
     }

@@ -36,8 +36,11 @@ class MpiTest {
   @ParameterizedTest
   @EnumSource
   void contractHoldsInBlockingCalls(MpiLauncher mpi) {
+    // Only Open MPI's waits yield when ranks outnumber cores.
+    int ranks = mpi == MpiLauncher.OPEN_MPI ? 3 : 2;
     Subprocess job = job(Contract.class, List.of("-Dtartan.mpi.poll=false"));
-    assertMentions(mpi.launch(2, job).run().succeeded().out(), Contract.verdict(false, 2, 1));
+    assertMentions(
+        mpi.launch(ranks, job).run().succeeded().out(), Contract.verdict(false, ranks, 1));
   }
 
   @ParameterizedTest

@@ -145,15 +145,19 @@ final class ReductionContract {
   }
 
   static void ranksMayChooseTheirOwnTargets(Communicator comm) {
-    NdArray mine = NdArray.of(longs(4000, i -> i));
-    NdArray target =
-        switch (comm.rank() % 3) {
-          case 0 -> mine.slice(0, 0, 4000);
-          case 1 -> strided(mine);
-          default -> mine.copy();
-        };
-    assertSame(target, comm.reduction(mine, Monoid.SUM).into(target).toAll());
-    assertArrayEquals(longs(4000, i -> i * comm.size()), target.toLongArray());
+    for (long length : new long[] {4000, 300_001}) {
+      NdArray mine = NdArray.of(longs(length, i -> i + comm.rank()));
+      NdArray target =
+          switch (comm.rank() % 3) {
+            case 0 -> mine.slice(0, 0, length);
+            case 1 -> mine.copy();
+            default -> strided(mine);
+          };
+      assertSame(target, comm.reduction(mine, Monoid.SUM).into(target).toAll());
+      long ranks = comm.size();
+      assertArrayEquals(
+          longs(length, i -> i * ranks + ranks * (ranks - 1) / 2), target.toLongArray());
+    }
     double[] values = {1, 2};
     comm.reduction(values, Monoid.SUM).inPlace().toAll();
     assertArrayEquals(new double[] {comm.size(), 2.0 * comm.size()}, values);

@@ -3,10 +3,12 @@ package dev.tartan.comm;
 import static dev.tartan.comm.Contract.assertRefused;
 import static dev.tartan.comm.Contract.joined;
 import static dev.tartan.comm.Contract.longs;
+import static dev.tartan.comm.Contract.strided;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.tartan.array.Monoid;
+import dev.tartan.array.NdArray;
 import java.util.Arrays;
 import java.util.OptionalInt;
 import java.util.function.IntFunction;
@@ -101,6 +103,10 @@ final class TopologyContract {
       10L * (row * extents[1] + Math.floorMod(column + 1, extents[1])) + 2
     };
     assertArrayEquals(expected, torus.neighborAllToAll(longs(4, i -> 10L * comm.rank() + i)));
+    NdArray sides = NdArray.of(longs(4, i -> 10L * comm.rank() + i));
+    NdArray halo = comm.rank() % 2 == 0 ? sides.copy() : strided(sides);
+    comm.exchange(sides).into(halo).neighborAllToAll(torus);
+    assertArrayEquals(expected, halo.toLongArray());
     try (Communicator sameColumn = torus.along(0)) {
       assertArrayEquals(
           longs(extents[0], r -> r * extents[1] + column), sameColumn.allGather(comm.rank()));

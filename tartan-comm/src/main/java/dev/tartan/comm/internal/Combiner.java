@@ -13,7 +13,6 @@ import java.util.Arrays;
 import java.util.function.BinaryOperator;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.LongBinaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /** How a reduction combines two ranks' rows. */
 interface Combiner {
@@ -24,27 +23,22 @@ interface Combiner {
   /** Stores {@code left} combined with {@code right} in {@code out}, which may be either. */
   void combine(Strided left, Strided right, Strided out);
 
-  /** The monoid, if the operator was declared as one. */
-  default @Nullable Monoid monoid() {
-    return null;
-  }
-
   /** Whether the caller's code runs, and so may throw on one rank alone. */
   default boolean isUsers() {
     return true;
   }
 
   static Combiner of(Monoid monoid) {
-    return new OfNumbers(MonoidOps.of(monoid), true);
+    return new OfNumbers(MonoidOps.of(monoid));
   }
 
   /** The kernels take a monoid, but never look at its identity or swap its operands. */
   static Combiner ofDoubles(DoubleBinaryOperator operator) {
-    return new OfNumbers(MonoidOps.overDouble("of doubles", Double.NaN, operator), false);
+    return new OfNumbers(MonoidOps.overDouble("of doubles", Double.NaN, operator));
   }
 
   static Combiner ofLongs(LongBinaryOperator operator) {
-    return new OfNumbers(MonoidOps.overLong("of longs", 0, operator), false);
+    return new OfNumbers(MonoidOps.overLong("of longs", 0, operator));
   }
 
   static <R> Combiner ofRecords(R[] example, BinaryOperator<R> operator) {
@@ -52,7 +46,7 @@ interface Combiner {
   }
 
   /** Combines numbers with the array kernels. */
-  record OfNumbers(MonoidOps ops, boolean isDeclared) implements Combiner {
+  record OfNumbers(MonoidOps ops) implements Combiner {
     @Override
     public String name() {
       return ops.name();
@@ -70,11 +64,6 @@ interface Combiner {
     @Override
     public void combine(Strided left, Strided right, Strided out) {
       Ufunc.combine(ops, left, right, out);
-    }
-
-    @Override
-    public @Nullable Monoid monoid() {
-      return isDeclared ? ops : null;
     }
 
     @Override

@@ -67,8 +67,16 @@ public sealed class Edges implements Neighborhood permits CartesianGrid {
     return sources.clone();
   }
 
+  final Route route() {
+    return route;
+  }
+
+  final boolean belongsTo(Member member) {
+    return comm.member().equals(member);
+  }
+
   final Route routeFor(Member member, Call call) {
-    if (!comm.member().equals(member)) {
+    if (!belongsTo(member)) {
       throw new IllegalArgumentException("the neighbourhood belongs to another communicator");
     }
     call.fact("graph", identity);

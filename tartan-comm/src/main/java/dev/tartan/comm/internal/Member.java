@@ -47,8 +47,13 @@ final class Member {
 
   /** Begins a collective call. */
   Call call(String operation) {
+    return new Call(this, operation, begin());
+  }
+
+  /** Counts a collective call, and returns how many came before it. */
+  long begin() {
     requireUsable();
-    return new Call(this, operation, calls++);
+    return calls++;
   }
 
   void requireOwnThread() {

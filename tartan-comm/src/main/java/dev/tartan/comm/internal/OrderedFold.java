@@ -7,7 +7,6 @@ import dev.tartan.comm.internal.transport.Transfer;
 import dev.tartan.comm.internal.transport.Transport;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -18,6 +17,9 @@ import java.util.stream.LongStream;
 final class OrderedFold {
   /** Up to this many bytes in all, one round of whole arrays beats two rounds of slices. */
   private static final long GATHERED_BYTES = 16 << 10;
+
+  /** A rank folds this much at a time, so that it is still in the cache when it is sent on. */
+  private static final long SLICE_BYTES = 256 << 10;
 
   private final Member member;
   private final Transport transport;
@@ -45,10 +47,17 @@ final class OrderedFold {
       transport.allGather(source.segment(), all.segment(), slots(all));
       compute(() -> foldGathered(all, result));
     } else {
-      Parts parts = Parts.balanced(rows.rows(), member.size());
-      Strided mine = slice(asRows(result), parts);
-      scatter(parts, mine);
-      transport.allGather(mine.segment(), result.segment(), cut(result, parts));
+      Strided out = asRows(result);
+      long step = Math.ceilDiv(SLICE_BYTES, rows.rowBytes()) * member.size();
+      Strided others = roomForOthers(Math.ceilDiv(Math.min(step, rows.rows()), member.size()));
+      for (long start = 0; start < rows.rows(); start += step) {
+        Strided block = source.slice(0, start, start + step);
+        Strided folded = out.slice(0, start, start + step);
+        Parts parts = Parts.balanced(block.extent(0), member.size());
+        Strided mine = slice(folded, parts);
+        foldSlice(block, parts, others, mine);
+        transport.allGather(mine.segment(), folded.segment(), cut(folded, parts));
+      }
     }
   }
 
@@ -66,21 +75,32 @@ final class OrderedFold {
 
   /** Folds this rank's part into {@code result}, which may be that part of the source. */
   void scatter(Parts parts, Strided result) {
-    Strided own = slice(source, parts);
-    Strided out = result.reshape(own.shape());
-    Strided others = call.check(() -> stack(member.size() - 1, own.extent(0)));
+    long count = parts.counts()[self];
+    foldSlice(source, parts, roomForOthers(count), result.reshape(rows.withRows(count).shape()));
+  }
+
+  private Strided roomForOthers(long count) {
+    return call.check(() -> room((member.size() - 1) * count));
+  }
+
+  private void foldSlice(Strided block, Parts parts, Strided others, Strided out) {
+    Strided own = slice(block, parts);
+    long count = own.extent(0);
+    Strided[] of = new Strided[member.size()];
     MemorySegment[] receive = new MemorySegment[member.size()];
-    IntFunction<Strided> of =
-        rank -> rank == self ? own : others.select(0, rank < self ? rank : rank - 1);
-    Arrays.setAll(receive, rank -> of.apply(rank).segment());
-    Transfer.allToAll(cut(source, parts), receive).run(transport);
+    for (int rank = 0; rank < of.length; rank++) {
+      long start = (rank < self ? rank : rank - 1) * count;
+      of[rank] = rank == self ? own : others.slice(0, start, start + count);
+      receive[rank] = of[rank].segment();
+    }
+    Transfer.allToAll(cut(block, parts), receive).run(transport);
     compute(
         () -> {
-          Strided sum = of.apply(0);
+          Strided sum = of[0];
           for (int rank = 1; rank < member.size(); rank++) {
             // Until its turn, this rank's own part must not be overwritten.
             Strided next = rank < self ? sum : out;
-            combiner.combine(sum, of.apply(rank), next);
+            combiner.combine(sum, of[rank], next);
             sum = next;
           }
           if (member.size() == 1) {

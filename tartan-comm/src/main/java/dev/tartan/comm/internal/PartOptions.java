@@ -46,6 +46,10 @@ final class PartOptions {
     return varies() || count.isPresent();
   }
 
+  boolean isBlank() {
+    return !hasCounts() && !hasDisplacements();
+  }
+
   boolean hasDisplacements() {
     return displacements != null;
   }

@@ -130,7 +130,7 @@ public final class RankCommunicator extends TaggedMessenger implements Communica
 
   @Override
   public <A> Reduce<A> reduction(A data, Monoid monoid) {
-    return new Reduction<>(member(), data, () -> Combiner.of(monoid));
+    return new Reduction<>(member(), data, monoid);
   }
 
   @Override

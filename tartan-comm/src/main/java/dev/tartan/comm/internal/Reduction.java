@@ -40,9 +40,20 @@ public final class Reduction<A> implements Reduce<A> {
   private final Member member;
   private final A data;
   private final Supplier<Combiner> combiner;
-  private @Nullable Supplier<A> target;
+  private final @Nullable Monoid monoid;
+  private boolean hasTarget;
+  private @Nullable A target;
+
+  Reduction(Member member, A data, Monoid monoid) {
+    this(member, data, () -> Combiner.of(monoid), monoid);
+  }
 
   Reduction(Member member, A data, Supplier<Combiner> combiner) {
+    this(member, data, combiner, null);
+  }
+
+  private Reduction(Member member, A data, Supplier<Combiner> combiner, @Nullable Monoid monoid) {
+    this.monoid = monoid;
     this.member = member;
     this.data = data;
     this.combiner = combiner;
@@ -50,7 +61,8 @@ public final class Reduction<A> implements Reduce<A> {
 
   @Override
   public Reduce<A> into(A array) {
-    target = () -> requireNonNull(array, "the target is null");
+    hasTarget = true;
+    target = array;
     return this;
   }
 
@@ -61,6 +73,12 @@ public final class Reduction<A> implements Reduce<A> {
 
   @Override
   public A toAll() {
+    if (monoid != null
+        && data instanceof Strided source
+        && target instanceof Strided into
+        && Shortcuts.allReduce(member, source, monoid, into)) {
+      return target;
+    }
     return Scoped.run(
         () -> {
           Call call = member.call("allReduce");
@@ -185,7 +203,7 @@ public final class Reduction<A> implements Reduce<A> {
           Operands<A> operands =
               call.check(
                   () -> {
-                    boolean always = inclusive || combiner.get().monoid() != null;
+                    boolean always = inclusive || monoid != null;
                     if (!always) {
                       Formats.of(data).requireArray();
                     }
@@ -194,7 +212,7 @@ public final class Reduction<A> implements Reduce<A> {
                   });
           Strided result = operands.destination.memory();
           fold(call, operands).prefix(result, inclusive);
-          Monoid monoid = operands.combiner.monoid();
+
           if (!inclusive && member.rank() == 0 && monoid != null) {
             result.copyFrom(identity(MonoidOps.of(monoid), result.dtype()));
           }
@@ -218,7 +236,7 @@ public final class Reduction<A> implements Reduce<A> {
     call.fact("type", all.element()).fact("shape", all.visibleShape());
     call.fact("operator", operator.name());
     Optional<Descriptor> wanted = share.apply(all);
-    A buffer = wanted.isEmpty() || target == null ? null : target.get();
+    A buffer = wanted.isEmpty() || !hasTarget ? null : requireNonNull(target, "the target is null");
     Destination<A> destination =
         Destination.of(format, wanted.orElseGet(() -> all.withRows(0)), buffer, Resize.EXACT);
     if (buffer instanceof Strided view) {
@@ -230,7 +248,7 @@ public final class Reduction<A> implements Reduce<A> {
   }
 
   private @Nullable NativeReduction nativeReduction(Operands<A> operands) {
-    Monoid monoid = operands.combiner.monoid();
+
     return monoid == null
         ? null
         : member.transport().nativeReduction(monoid, operands.units.dtype(), operands.units.size());

@@ -1,5 +1,6 @@
 package dev.tartan.comm.internal;
 
+import dev.tartan.array.internal.Strided;
 import dev.tartan.comm.Exchange;
 import dev.tartan.comm.Neighborhood;
 import dev.tartan.comm.Received;
@@ -98,7 +99,8 @@ public final class RowExchange<A> implements Exchange<A> {
 
   @Override
   public Received<A> allToAll() {
-    return run(Pattern.ALL_TO_ALL, _ -> complete());
+    Received<A> done = shortcut(null);
+    return done != null ? done : run(Pattern.ALL_TO_ALL, _ -> complete());
   }
 
   private Route complete() {
@@ -107,7 +109,30 @@ public final class RowExchange<A> implements Exchange<A> {
 
   @Override
   public Received<A> neighborAllToAll(Neighborhood neighbors) {
-    return run(Pattern.NEIGHBOR_ALL_TO_ALL, call -> Edges.of(neighbors).routeFor(member, call));
+    Received<A> done =
+        neighbors instanceof Edges edges && edges.belongsTo(member)
+            ? shortcut(edges.route())
+            : null;
+    return done != null
+        ? done
+        : run(Pattern.NEIGHBOR_ALL_TO_ALL, call -> Edges.of(neighbors).routeFor(member, call));
+  }
+
+  private @Nullable Received<A> shortcut(@Nullable Route neighbors) {
+    if (sending.isBlank()
+        && receiving.isBlank()
+        && target != null
+        && target.resize == Resize.EXACT
+        && data instanceof Strided source
+        && target.buffer instanceof Strided buffer) {
+      long rows = Shortcuts.allToAll(member, source, neighbors, buffer);
+      int[] sources = neighbors == null ? member.everyone() : neighbors.sources();
+      if (rows >= 0) {
+        return new ReceivedRows<>(
+            target.buffer, sources, Parts.packed(Parts.repeat(rows, sources.length)));
+      }
+    }
+    return null;
   }
 
   @Override

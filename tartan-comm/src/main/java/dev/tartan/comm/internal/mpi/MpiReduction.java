@@ -72,6 +72,9 @@ record MpiReduction(MpiTransport transport, int count, long type, long operator)
   public void toAll(MemorySegment source, MemorySegment target) {
     if (transport.polls()) {
       startToAll(source, target).await();
+    } else if (SlicedAllReduce.suits(transport.size(), source.byteSize())) {
+      new SlicedAllReduce(transport, type, (int) (source.byteSize() / count), operator)
+          .run(source, target);
     } else {
       long from = sendAddress(source, target);
       Mpi.ALLREDUCE.callOn(
