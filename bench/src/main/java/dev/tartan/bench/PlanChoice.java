@@ -22,10 +22,10 @@ import java.util.stream.IntStream;
  */
 final class PlanChoice {
   private static final double TARGET = 1.25;
-  private static final int ROUNDS = 7;
+  private static final int ROUNDS = 9;
 
-  // After two rounds, a candidate this many times slower than the fastest is out.
-  private static final double HOPELESS = 2;
+  // A candidate this many times slower than the fastest is out: after one run, two, and three.
+  private static final double[] HOPELESS = {8, 3, 1.6};
 
   private static final List<Probe> CASES =
       List.of(
@@ -56,7 +56,7 @@ final class PlanChoice {
 
   private PlanChoice() {}
 
-  /** Takes numbers of cases to run alone, with the table of every candidate. */
+  /** Takes the numbers of the cases to run, by default all. A miss shows both plans. */
   static void main(String[] args) {
     World.run(
         world -> {
@@ -67,7 +67,7 @@ final class PlanChoice {
           int met = 0;
           for (int number : chosen) {
             try (Scope _ = world.scope()) {
-              met += ratio(world, number, args.length > 0) <= TARGET ? 1 : 0;
+              met += ratio(world, number) <= TARGET ? 1 : 0;
             }
           }
           world.println(
@@ -80,7 +80,7 @@ final class PlanChoice {
         });
   }
 
-  private static double ratio(World world, int number, boolean verbose) {
+  private static double ratio(World world, int number) {
     Probe probe = CASES.get(number);
     List<Tensor> operands = probe.operands(world);
     Program chosen = Request.of(probe.spec(), operands).plan();
@@ -95,18 +95,20 @@ final class PlanChoice {
     double fastest = Double.MAX_VALUE;
     for (int round = 0; round < ROUNDS; round++) {
       for (int i = 0; i < seconds.length; i++) {
-        if (i == 0 || round < 2 || seconds[i] < HOPELESS * fastest) {
+        if (i == 0
+            || round == 0
+            || seconds[i] < HOPELESS[Math.min(round, HOPELESS.length) - 1] * fastest) {
           try (Scope _ = world.scope()) {
             Explained run = probe.time(operands, plans.get(i));
-            tables[i] = verbose && run.seconds() < seconds[i] ? run.table() : tables[i];
+            tables[i] = run.seconds() < seconds[i] ? run.table() : tables[i];
             seconds[i] = Math.min(seconds[i], run.seconds());
             fastest = Math.min(fastest, seconds[i]);
           }
         }
       }
     }
-    for (int i = 0; verbose && i < seconds.length; i++) {
-      if (seconds[i] <= TARGET * seconds[0]) {
+    for (int i = 0; seconds[0] > TARGET * fastest && i < seconds.length; i++) {
+      if (i == 0 || seconds[i] == fastest) {
         world.println(tables[i]);
       }
     }

@@ -11,6 +11,7 @@ import dev.tartan.plan.internal.sequence.Product;
 import dev.tartan.plan.internal.sequence.Sequencer;
 import dev.tartan.plan.internal.sequence.Term;
 import dev.tartan.plan.internal.spec.Equation;
+import dev.tartan.plan.internal.spec.Labels;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -117,8 +118,7 @@ public final class Planner {
     Product product = products.get(steps.size());
     List<Value> inputs = new ArrayList<>();
     for (Term input : product.inputs()) {
-      int id = input.id();
-      inputs.add(id < count ? operands.get(id) : steps.get(id - count).result());
+      inputs.add(value(input.id(), steps));
     }
     boolean last = steps.size() == products.size() - 1;
     if (last && mask != null) {
@@ -134,6 +134,31 @@ public final class Planner {
                 : 0;
       }
     }
-    return new Task(problem, product, inputs, count + steps.size(), last, held);
+    return new Task(problem, product, inputs, count + steps.size(), last, held, outlook(steps));
+  }
+
+  /** The outlook for the result of the step that follows {@code steps}. */
+  private Outlook outlook(List<Step> steps) {
+    int count = operands.size();
+    List<Labels> later = new ArrayList<>();
+    List<Value> partners = new ArrayList<>();
+    int carrier = count + steps.size();
+    for (int position = steps.size() + 1; position < products.size(); position++) {
+      List<Integer> ids = products.get(position).inputs().stream().map(Term::id).toList();
+      if (ids.contains(carrier)) {
+        if (later.isEmpty()) {
+          ids.stream()
+              .filter(id -> id < count + steps.size())
+              .forEach(id -> partners.add(value(id, steps)));
+        }
+        later.add(products.get(position).output());
+        carrier = count + position;
+      }
+    }
+    return new Outlook(later, partners);
+  }
+
+  private Value value(int id, List<Step> steps) {
+    return id < operands.size() ? operands.get(id) : steps.get(id - operands.size()).result();
   }
 }

@@ -171,7 +171,10 @@ final class StepSearch {
 
   /** Cutting up a result tends to cost its next user an exchange, so it must gain at least that. */
   private double laterSeconds(Step step) {
-    boolean placed = task.last() && task.problem().output().target() != null;
+    if (!task.last()) {
+      return task.outlook().seconds(step.result(), task.problem().machine());
+    }
+    boolean placed = task.problem().output().target() != null;
     return placed || Distributions.isWholeOnEveryRank(step.result().distribution())
         ? 0
         : task.problem().machine().latency(1) / 2;

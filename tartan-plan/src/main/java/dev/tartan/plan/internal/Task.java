@@ -16,10 +16,11 @@ record Task(
     List<Value> inputs,
     int resultId,
     boolean last,
-    double heldBytes) {
+    double heldBytes,
+    Outlook outlook) {
 
   Task of(Problem other) {
-    return new Task(other, product, inputs, resultId, last, heldBytes);
+    return new Task(other, product, inputs, resultId, last, heldBytes, outlook);
   }
 
   double extent(int label) {

@@ -4,8 +4,8 @@ import java.util.Locale;
 
 /** A parameter of the cost model, in seconds for one unit of work. Kernel costs are per thread. */
 public enum Cost {
-  CALL(1e-6, "starting one local kernel"),
-  LATENCY(1e-5, "one exchange between two ranks, however small"),
+  CALL(2e-6, "starting one local kernel"),
+  LATENCY(2e-5, "one exchange between two ranks, however small"),
   MOVED_BYTE(2.5e-10, "moving one byte of a dense tensor, with packing"),
   REDUCED_BYTE(3.5e-10, "moving one byte of a partial result and adding it"),
   MEMORY_BYTE(1e-10, "reading or writing one byte in a kernel"),
@@ -13,7 +13,7 @@ public enum Cost {
   SPARSE_ENTRY(1.5e-9, "visiting one entry of a sparse tensor"),
   SPARSE_FLOP(2.5e-10, "one operation of a sparse tensor with a dense one"),
   SPARSE_PRODUCT(1.2e-8, "one product of two sparse entries"),
-  SPARSE_MOVE(1.5e-8, "routing and merging one entry of a sparse tensor");
+  SPARSE_MOVE(3e-8, "routing and merging one entry of a sparse tensor");
 
   private final double defaultSeconds;
   private final String meaning;

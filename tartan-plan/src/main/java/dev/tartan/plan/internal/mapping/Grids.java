@@ -59,11 +59,16 @@ final class Grids {
       Arrays.fill(uncut, 1);
       factor(ranks, 0, uncut);
     }
-    return grids.stream()
-        .sorted(Comparator.comparingDouble(Grid::entries))
-        .limit(GRIDS_TO_PRICE)
-        .map(grid -> mapping(grid.parts(), ranks))
-        .toList();
+    grids.sort(Comparator.comparingDouble(Grid::entries));
+    List<Grid> best = new ArrayList<>(grids.subList(0, Math.min(grids.size(), GRIDS_TO_PRICE)));
+    // With a family uncut, the tensors that lack it have no copies, which a tight budget needs.
+    for (Labels family : families) {
+      grids.stream()
+          .filter(grid -> family.stream().allMatch(l -> grid.parts().get(labels.indexOf(l)) == 1))
+          .findFirst()
+          .ifPresent(best::add);
+    }
+    return best.stream().map(grid -> mapping(grid.parts(), ranks)).toList();
   }
 
   private void factor(int ranks, int family, int[] parts) {

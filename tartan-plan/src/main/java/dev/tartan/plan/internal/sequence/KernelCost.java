@@ -10,6 +10,7 @@ import java.util.function.IntToDoubleFunction;
 /** The time and the workspace of the local kernel for a product with given extents. */
 public record KernelCost(Machine machine, Arithmetic arithmetic) {
   private static final double PACKING_BYTES_PER_THREAD = 8 << 20;
+  private static final double OUTPUT_BLOCK_BYTES_PER_THREAD = 24 << 20;
   // Sorting the entries by other axes, or collecting them before their number is known.
   private static final double SPARSE_WORK_BYTES_PER_ENTRY = 48;
 
@@ -40,8 +41,9 @@ public record KernelCost(Machine machine, Arithmetic arithmetic) {
   public double scratchBytes(Product product, IntToDoubleFunction extent) {
     double inputBytes = denseInputBytes(product, extent);
     if (product.drivers().isEmpty()) {
-      boolean packs = product.inputs().size() > 1;
-      return packs ? Math.min(inputBytes, PACKING_BYTES_PER_THREAD * machine.threads()) : 0;
+      return product.inputs().size() > 1
+          ? packingBytes(inputBytes + product.output().size(extent) * arithmetic.elementBytes())
+          : 0;
     }
     double bytes = inputBytes + outputEntries(product, extent) * SPARSE_WORK_BYTES_PER_ENTRY;
     for (Term driver : product.drivers()) {
@@ -57,6 +59,14 @@ public record KernelCost(Machine machine, Arithmetic arithmetic) {
             .output()
             .filter(label -> product.drivers().stream().anyMatch(d -> d.labels().contains(label)));
     return bytes + (product.sparseOutput() ? 0 : rows.size(extent) * Long.BYTES);
+  }
+
+  /** Blocks of the operands and of the output are copied, with some padding. */
+  private double packingBytes(double tensorBytes) {
+    double outputBlocks =
+        Math.min(tensorBytes / 8, OUTPUT_BLOCK_BYTES_PER_THREAD * machine.threads());
+    return Math.min(
+        1.25 * tensorBytes, PACKING_BYTES_PER_THREAD * machine.threads() + outputBlocks);
   }
 
   /** Whether the one sparse input has the output's labels first, so that nothing is sorted. */

@@ -22,6 +22,7 @@ record Network(
 
   // Above this, a dense intermediate is faster and hardly larger.
   private static final double DENSEST_SPARSE_INTERMEDIATE = 0.05;
+  private static final double MUCH_LARGER = 16;
 
   double extent(int label) {
     return (double) equation.extent(label);
@@ -40,10 +41,19 @@ record Network(
       all = all.union(input.labels());
     }
     if (inputs.size() == 2 && inputs.stream().noneMatch(Term::sparse)) {
-      all =
-          all.filter(label -> inputs.stream().allMatch(t -> t.labels().contains(label))).union(all);
+      all = denseOrder(inputs.get(0).labels(), inputs.get(1).labels());
     }
     return all.filter(label -> isNeededOutside(inputs, label));
+  }
+
+  /** A much larger input keeps its order, and so its long runs; otherwise batch labels lead. */
+  private Labels denseOrder(Labels first, Labels second) {
+    if (equation.size(first) > equation.size(second)) {
+      return denseOrder(second, first);
+    }
+    boolean lopsided = equation.size(first) * MUCH_LARGER <= equation.size(second);
+    return (lopsided ? first.minus(second) : first.filter(second::contains).union(first))
+        .union(second);
   }
 
   private boolean isNeededOutside(List<Term> inputs, int label) {
