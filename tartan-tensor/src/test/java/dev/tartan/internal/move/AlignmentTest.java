@@ -88,7 +88,7 @@ class AlignmentTest {
     World.run(
         2,
         world -> {
-          Tensor rows = Numbered.tensor(world, Distribution.split(2, 0, 900, 901));
+          Tensor rows = Numbered.tensor(world, Distribution.split(2, 0, 1100, 1101));
           Tensor columns = rows.resplit(1);
           Alignment alignment = Alignment.of(List.of(rows, columns));
           Strided output = alignment.world().newShard(DType.INT64, alignment.result());
@@ -101,7 +101,7 @@ class AlignmentTest {
                 () ->
                     alignment.apply(output, (_, window) -> window.fill(Math.toIntExact(1L << 40))));
           }
-          Numbered.check(rows.add(columns), i -> 2 * (901 * i[0] + i[1]));
+          Numbered.check(rows.add(columns), i -> 2 * (1101 * i[0] + i[1]));
         });
   }
 }

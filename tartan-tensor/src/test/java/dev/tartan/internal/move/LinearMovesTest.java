@@ -75,7 +75,7 @@ class LinearMovesTest {
 
   @Test
   void aLargeBitReversalMovesOnlyWhatEachRankLacks() {
-    int bits = 19;
+    int bits = 21;
     World.run(
         2,
         world -> {

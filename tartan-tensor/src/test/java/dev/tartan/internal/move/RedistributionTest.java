@@ -108,7 +108,7 @@ class RedistributionTest {
   }
 
   private static void inManyRounds(World world) {
-    long[] shape = {130, 71, 90};
+    long[] shape = {350, 71, 90};
     int ranks = world.size();
     DenseTensor rows =
         Numbered.tensor(world, Distribution.split(ranks, 0, shape), DType.COMPLEX128);
