@@ -8,6 +8,9 @@ import dev.tartan.array.internal.IntegerLimits;
 import dev.tartan.array.internal.MonoidOps;
 import dev.tartan.array.internal.SemiringOps;
 import dev.tartan.array.internal.Simd;
+import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.elementwise.Op;
+import dev.tartan.array.internal.elementwise.Ufunc;
 import dev.tartan.array.internal.simd.SparseLanes;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +65,26 @@ record Algebra(Scalar zero, Object add, Object multiply, SemiringOps.@Nullable K
 
   DType dtype() {
     return zero.dtype();
+  }
+
+  /** The elements, contiguous and in this type. A narrower integer's infinity stays infinite. */
+  Strided convert(Strided elements) {
+    DType from = elements.dtype();
+    Strided cast = Values.contiguous(elements, dtype());
+    boolean hasInfinity =
+        kind == SemiringOps.Kind.MIN_PLUS
+            || kind == SemiringOps.Kind.MAX_PLUS
+            || kind == SemiringOps.Kind.MAX_MIN;
+    if (hasInfinity && from.isInteger() && from != dtype()) {
+      Scalar limit = Scalar.of(from, Math.copySign(Double.POSITIVE_INFINITY, zero.real()));
+      // The 0 of UINT8 is a number, although it is the type's limit.
+      if (!limit.isZero()) {
+        Strided infinite = Ufunc.apply(Op.EQUAL, elements, limit.toArray());
+        Ufunc.applyInto(cast, Op.WHERE, infinite, zero.toArray(), cast);
+        infinite.release();
+      }
+    }
+    return cast;
   }
 
   /** The scalar loops for a job. */

@@ -51,7 +51,7 @@ final class FusedProduct {
       int[] picked = AxisLists.common(term.labels(), labels);
       int[] layout =
           AxisLists.common(AxisLists.union(outerLabels, picked, run.labels()), term.labels());
-      Strided array = Values.contiguous(term.ordered(layout), algebra.dtype());
+      Strided array = algebra.convert(term.ordered(layout));
       Factor factor =
           new Factor(d, array, block.pattern().linear(AxisLists.positions(labels, picked)));
       (run.carriers().get(d) ? runFactors : scalarFactors).add(factor);

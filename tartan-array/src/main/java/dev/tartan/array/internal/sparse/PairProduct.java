@@ -124,11 +124,13 @@ final class PairProduct {
     long count = starts.get(rows);
     Strided values = Strided.empty(algebra.dtype(), count);
     Csr product = new Csr(starts, Indices.empty(count, columns.count()), values.address());
-    chunks.eachWith(
-        () -> new RowWorkspace(columns.count(), algebra.zero()),
-        (own, from, to) -> loops.multiplyRows(left, right, product, own, from, to),
-        this,
-        right);
+    // The counts show where the work lies better than the left operand's entries do.
+    Chunks.ofRows(starts, 4)
+        .eachWith(
+            () -> new RowWorkspace(columns.count(), algebra.zero()),
+            (own, from, to) -> loops.multiplyRows(left, right, product, own, from, to),
+            this,
+            right);
     return new SparseBlock(patternOf(starts, columns.coordinates(product.columns())), values);
   }
 

@@ -97,15 +97,15 @@ public final class SparseBlock {
     return new SparseBlock(pattern, newValues);
   }
 
-  /** The block with its values cast. Cached. */
-  public SparseBlock astype(DType dtype) {
+  /** The block with its values in an algebra's type. Cached. */
+  SparseBlock convertedFor(Algebra algebra) {
     Strided source = values();
-    return dtype == dtype()
+    return algebra.dtype() == dtype()
         ? this
         : forms.get(
-            dtype,
+            algebra,
             new int[0],
-            () -> withValues(Values.contiguous(source, dtype)),
+            () -> withValues(algebra.convert(source)),
             cast -> List.of(cast.values));
   }
 

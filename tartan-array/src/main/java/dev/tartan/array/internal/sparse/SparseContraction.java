@@ -101,7 +101,7 @@ public final class SparseContraction {
     for (Term term : terms) {
       switch (term.diagonal()) {
         case Term.Sparse(SparseBlock block, int[] labels) ->
-            sparse.add(Term.of(block.astype(algebra.dtype()), labels));
+            sparse.add(Term.of(block.convertedFor(algebra), labels));
         case Term.Dense array -> dense.add(array);
       }
     }

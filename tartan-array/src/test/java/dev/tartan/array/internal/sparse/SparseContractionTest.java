@@ -56,6 +56,21 @@ class SparseContractionTest {
     }
   }
 
+  @Test
+  void aNarrowIntegersInfinityStaysInfiniteWhenWidened() {
+    Strided narrow = Strided.of(NdArray.of(new int[] {Integer.MAX_VALUE, 3}));
+    Term ones = Term.of(SparseBlocks.fromDense(Strided.zeros(INT64, 2), Scalar.of(INT64, 1)), 0);
+    for (Term term :
+        List.of(
+            Term.of(narrow, 0), Term.of(SparseBlocks.fromDense(narrow, Scalar.zero(INT32)), 0))) {
+      assertArrayEquals(
+          new long[] {Long.MAX_VALUE, 3},
+          SparseContraction.of(List.of(term, ones), new int[] {0}, Semiring.MIN_PLUS, INT64)
+              .toDense()
+              .toLongArray());
+    }
+  }
+
   /** Large enough for threads, SIMD tails, and rows and columns that must be renumbered. */
   @ParameterizedTest
   @CsvSource({
