@@ -2,7 +2,11 @@ package dev.tartan.array.internal.elementwise;
 
 import dev.tartan.array.internal.Parallel;
 import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.copy.Copy;
 import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Runs any elementwise kernel over operands of any strides and types, on this rank's threads. */
 final class Driver {
@@ -24,13 +28,46 @@ final class Driver {
           && out.isContiguous()
           && expression.isFlat(out.layout())) {
         FlatRun.evaluate(expression, out);
-      } else {
+      } else if (!evaluateAfterTransposing(expression, out)) {
         evaluateTiles(expression, out);
       }
     } finally {
       Reference.reachabilityFence(expression);
       Reference.reachabilityFence(out);
     }
+  }
+
+  /**
+   * Stages an operand that lies across the output in the output itself, if it can: the copy kernels
+   * transpose several times faster than tiles are gathered.
+   */
+  private static boolean evaluateAfterTransposing(Expression expression, Strided out) {
+    if (out.size() < GRAIN || out.ndim() < 2 || !out.isContiguous()) {
+      return false;
+    }
+    List<Strided> operands = new ArrayList<>(expression.operands());
+    if (operands.stream().anyMatch(out::mayOverlap)) {
+      return false;
+    }
+    for (int i = 0; i < operands.size(); i++) {
+      Strided operand = operands.get(i);
+      if (operand.dtype() == out.dtype()
+          && operand.layout().hasShapeOf(out.layout())
+          && liesAcross(operand)) {
+        Copy.copy(operand, out);
+        operands.set(i, out);
+        evaluate(new Expression(expression.kernel(), operands), out);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean liesAcross(Strided array) {
+    int last = array.ndim() - 1;
+    return array.extent(last) > 1
+        && Math.abs(array.stride(last)) > 1
+        && IntStream.range(0, last).anyMatch(axis -> array.stride(axis) == 1);
   }
 
   private static void evaluateTiles(Expression expression, Strided out) {
