@@ -124,7 +124,7 @@ public final class Alignment {
 
   private void stream(int streamed, List<Strided> inputs, Strided output, Kernel kernel) {
     DenseTensor operand = (DenseTensor) given.get(streamed);
-    List<RuntimeException> failures = new ArrayList<>();
+    List<Throwable> failures = new ArrayList<>();
     Schedule.of(world, Transfer.of(operand.distribution(), result())).stream(
         operand.shard(),
         (box, values) -> {
@@ -135,12 +135,15 @@ public final class Alignment {
             if (failures.isEmpty()) {
               kernel.run(windows, Windows.target(box, output));
             }
-          } catch (RuntimeException e) {
+          } catch (RuntimeException | Error e) {
             failures.add(e);
           }
         });
     if (!failures.isEmpty()) {
-      throw failures.getFirst();
+      if (failures.getFirst() instanceof Error error) {
+        throw error;
+      }
+      throw (RuntimeException) failures.getFirst();
     }
   }
 }

@@ -10,7 +10,10 @@ import dev.tartan.layout.Placement;
 import dev.tartan.layout.internal.Transfer;
 import org.jspecify.annotations.Nullable;
 
-/** Moves dense tensors from any distribution to any other. Everything here is collective. */
+/**
+ * Moves dense tensors from any distribution to any other. A source may be any view, so a transpose
+ * happens in the packing. Everything here is collective.
+ */
 public final class Redistribution {
   private Redistribution() {}
 
@@ -18,11 +21,6 @@ public final class Redistribution {
   public static DenseTensor to(DenseTensor tensor, Distribution target) {
     DenseTensor view = view(tensor, target);
     return view != null ? view : transfer(tensor, Transfer.of(tensor.distribution(), target));
-  }
-
-  /** A contiguous copy in another distribution, whose axis i is the source's {@code axes[i]}. */
-  public static DenseTensor permuted(DenseTensor tensor, Distribution target, int... axes) {
-    return transfer(tensor, Transfer.permuted(tensor.distribution(), target, axes));
   }
 
   /** A new contiguous tensor, of which the transfer's target box is filled. */

@@ -20,8 +20,11 @@ import java.util.function.Function;
 final class Schedule {
   private static final int CACHED = 128;
 
+  /** A schedule grows with the ranks, so a large world keeps fewer. */
+  private static final int CACHED_PEERS = 1 << 16;
+
   /** Below this, a badly cut source is in cache anyway. */
-  private static final double CACHED_SHARD_BYTES = 1 << 21;
+  private static final double SMALL_SHARD_BYTES = 1 << 21;
 
   private record Cache(Recent<Transfer, Schedule> schedules) {}
 
@@ -49,7 +52,9 @@ final class Schedule {
 
   static Schedule of(RankWorld world, Transfer transfer) {
     return world
-        .attachment(Cache.class, _ -> new Cache(new Recent<>(CACHED)))
+        .attachment(
+            Cache.class,
+            _ -> new Cache(new Recent<>(Math.clamp(CACHED_PEERS / world.size(), 8, CACHED))))
         .schedules()
         .get(transfer, _ -> new Schedule(world, transfer));
   }
@@ -114,7 +119,7 @@ final class Schedule {
   /** The axis along which shards are densest. Strides are local facts, so ranks must agree. */
   private int agreedFastAxis(Strided source) {
     int fastest = source.ndim() - 1;
-    if (source.ndim() < 2 || largestShard * source.dtype().byteSize() < CACHED_SHARD_BYTES) {
+    if (source.ndim() < 2 || largestShard * source.dtype().byteSize() < SMALL_SHARD_BYTES) {
       return fastest;
     }
     long shortest = Long.MAX_VALUE;

@@ -29,14 +29,16 @@ final class Numbered {
   }
 
   static DenseTensor tensor(World world, Distribution d, DType dtype) {
-    long[] values = shard(d, world.rank(), index -> position(d.shape(), index));
+    long[] shape = d.shape();
+    long[] values = shard(d, world.rank(), index -> position(shape, index));
     Strided shard = Strided.empty(dtype, d.localShape(world.rank()));
     shard.copyFrom(NdArray.of(values).reshape(shard.shape()));
     return new DenseTensor(RankWorld.of(world), d, shard);
   }
 
   static void check(Tensor tensor) {
-    check(tensor, index -> position(tensor.shape(), index));
+    long[] shape = tensor.shape();
+    check(tensor, index -> position(shape, index));
   }
 
   static void check(Tensor tensor, ToLongFunction<long[]> expected) {

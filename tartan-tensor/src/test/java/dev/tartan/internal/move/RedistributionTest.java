@@ -18,7 +18,6 @@ import dev.tartan.internal.RankWorld;
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.Mesh;
 import dev.tartan.layout.internal.AxisCopy;
-import dev.tartan.layout.internal.Distributions;
 import dev.tartan.layout.internal.Transfer;
 import dev.tartan.layout.internal.TransferCost;
 import dev.tartan.layout.internal.TransferPlan;
@@ -89,8 +88,7 @@ class RedistributionTest {
           for (int trial = 0; trial < 30; trial++) {
             DenseTensor tensor = Numbered.tensor(world, Numbered.anywhere(random, ranks, shape));
             Numbered.check(
-                Redistribution.permuted(
-                    tensor, Numbered.anywhere(random, ranks, 5, 7, 11), 2, 0, 1),
+                tensor.transpose(2, 0, 1).redistribute(Numbered.anywhere(random, ranks, 5, 7, 11)),
                 i -> Numbered.position(shape, i[1], i[2], i[0]));
             Distribution sliced = Numbered.anywhere(random, ranks, 7, 4, 5);
             Transfer backwards =
@@ -114,12 +112,7 @@ class RedistributionTest {
         Numbered.tensor(world, Distribution.split(ranks, 0, shape), DType.COMPLEX128);
     Distribution dealt = Distribution.replicated(ranks, shape).withCyclic(2, 4, "ranks");
     Numbered.check(rows.resplit(1).redistribute(dealt).resplit(0));
-    DenseTensor reversedView =
-        new DenseTensor(
-            rows.world(),
-            Distributions.permute(rows.distribution(), 2, 1, 0),
-            rows.shard().transpose());
-    Numbered.check(reversedView.resplit(1), i -> Numbered.position(shape, i[2], i[1], i[0]));
+    Numbered.check(rows.transpose().resplit(1), i -> Numbered.position(shape, i[2], i[1], i[0]));
   }
 
   @Test
