@@ -14,6 +14,8 @@ public final class Cursor {
   /** Room after the text for a closing line break, and for reading eight bytes at once. */
   private static final int PADDING = 16;
 
+  private static final long EACH_BYTE = 0x0101010101010101L;
+  private static final long HIGH_BITS = EACH_BYTE << 7;
   private static final VarHandle EIGHT_BYTES =
       MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
 
@@ -85,7 +87,7 @@ public final class Cursor {
     // Starting one byte on makes a stray control character part of a word, to be reported.
     int at = position + 1;
     long ends;
-    while ((ends = bytesUpToSpace(eightBytes(at))) == 0) {
+    while ((ends = bytesUpToSpace((long) EIGHT_BYTES.get(bytes, at))) == 0) {
       at += Long.BYTES;
     }
     position = at + (Long.numberOfTrailingZeros(ends) >>> 3);
@@ -93,59 +95,19 @@ public final class Cursor {
 
   /** Passes the word here and returns it as a whole number. */
   long integer() {
-    long digits = eightBytes(position);
-    int count = Digits.count(digits);
+    long digits = (long) EIGHT_BYTES.get(bytes, position) ^ ('0' * EACH_BYTE);
+    long others = ((digits + 0x76 * EACH_BYTE) | digits) & HIGH_BITS;
+    int count = Long.numberOfTrailingZeros(others) >>> 3;
     if (count == 0 || (bytes[position + count] & 0xFF) > ' ') {
       passWord();
       return Numbers.integer(bytes, wordStart, position);
     }
     position += count;
-    return Digits.append(0, digits, count);
-  }
-
-  /** Passes the word here and returns it as a double. Everyday spellings take only one pass. */
-  double real() {
-    byte[] text = bytes;
-    boolean negative = text[position] == '-';
-    int at = negative ? position + 1 : position;
-    long significand = 0;
-    int first = at;
-    int point = -1;
-    while (at - first <= Digits.LONGEST) {
-      long digits = eightBytes(at);
-      int count = Digits.count(digits);
-      significand = Digits.append(significand, digits, count);
-      at += count;
-      if (text[at] == '.' && point < 0) {
-        point = ++at;
-      } else if (count < Long.BYTES) {
-        break;
-      }
-    }
-    int exponent = point < 0 ? 0 : point - at;
-    boolean hasDigits = at - first > (point < 0 ? 0 : 1);
-    if ((text[at] | ' ') == 'e') {
-      boolean shrinks = text[++at] == '-';
-      at += shrinks || text[at] == '+' ? 1 : 0;
-      long digits = eightBytes(at);
-      int count = Digits.count(digits);
-      hasDigits &= count > 0;
-      exponent += (int) Digits.append(0, digits, count) * (shrinks ? -1 : 1);
-      at += count;
-    }
-    double value =
-        hasDigits && (text[at] & 0xFF) <= ' ' ? Digits.scale(significand, exponent) : Double.NaN;
-    if (Double.isNaN(value)) {
-      passWord();
-      return Numbers.real(text, wordStart, position);
-    }
-    wordStart = position;
-    position = at;
-    return negative ? -value : value;
-  }
-
-  private long eightBytes(int at) {
-    return (long) EIGHT_BYTES.get(bytes, at);
+    // Up to eight digits become pairs, fours and one number, with no branch on their count.
+    digits <<= Long.SIZE - Byte.SIZE * count;
+    digits = (digits * 10 + (digits >>> 8)) & 0x00FF00FF00FF00FFL;
+    digits = (digits * 100 + (digits >>> 16)) & 0x0000FFFF0000FFFFL;
+    return (digits * 10_000 + (digits >>> 32)) & 0xFFFFFFFFL;
   }
 
   /** Whether the last word passed has only digits. */
@@ -172,7 +134,7 @@ public final class Cursor {
 
   /** The lowest set bit marks the first byte that is a space or a control character. */
   private static long bytesUpToSpace(long word) {
-    return (word - '!' * Digits.EACH_BYTE) & ~word & Digits.HIGH_BITS;
+    return (word - '!' * EACH_BYTE) & ~word & HIGH_BITS;
   }
 
   private static boolean isBlank(byte character) {

@@ -29,9 +29,6 @@ public final class ValueType {
 
   /** Passes the word at the cursor, and returns it as a real value or one part of a complex one. */
   long next(Cursor text) {
-    if (part == DType.FLOAT64) {
-      return Double.doubleToRawLongBits(text.real());
-    }
     text.passWord();
     return parse(text.bytes(), text.wordStart(), text.position());
   }
@@ -100,8 +97,10 @@ public final class ValueType {
   }
 
   private long parse(byte[] text, int from, int to) {
+    if (part == DType.FLOAT64) {
+      return Double.doubleToRawLongBits(Numbers.real(text, from, to));
+    }
     return switch (part) {
-      case FLOAT64 -> Double.doubleToRawLongBits(Numbers.real(text, from, to));
       case FLOAT32 -> Float.floatToRawIntBits(Numbers.single(text, from, to));
       case BOOL -> Numbers.real(text, from, to) == 0 ? 0 : 1;
       default -> inRange(Numbers.integer(text, from, to));
