@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
  * <p><b>Collective</b> calls must be made by all ranks in the same order. Embedded ranks, and MPI
  * ranks under {@code -Dtartan.checks=collective}, compare their calls first: after a mismatch or
  * one rank's bad argument all ranks throw, and the communicator stays usable. Unchecked, a bad
- * argument that only some ranks have may end the job instead.
+ * argument that only some ranks have, or a lack of memory there, may end the job instead.
  *
  * <p>A communicator of several ranks belongs to the thread that runs its body.
  */
-public sealed interface Communicator extends Collectives, Reducing, Messenger, AutoCloseable
-    permits RankCommunicator {
+public sealed interface Communicator
+    extends Collectives, CollectiveReductions, Messenger, AutoCloseable permits RankCommunicator {
 
   /** What every rank runs. */
   @FunctionalInterface

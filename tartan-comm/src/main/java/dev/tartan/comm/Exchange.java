@@ -4,7 +4,8 @@ import dev.tartan.comm.internal.RowExchange;
 
 /**
  * A movement of rows being set up. Nothing is checked or run until a final call, which is
- * collective and may be repeated. What is not given is derived.
+ * collective and may be repeated. It reads the data and the options as they are then. What is not
+ * given is derived.
  *
  * @param <A> the type of the data and the result
  */

@@ -6,7 +6,7 @@ import java.util.Optional;
 /**
  * Messages between two ranks, under one tag: 0 for a {@link Communicator} itself. None of this is
  * collective. A message carries its type and shape, and those of one sender and tag arrive in
- * order.
+ * order. Data is copied as {@link Communicator} describes.
  */
 public sealed interface Messenger permits Communicator, TaggedMessenger {
   /** Receives from whichever rank has sent. */

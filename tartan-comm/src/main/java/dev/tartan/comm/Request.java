@@ -10,7 +10,7 @@ import dev.tartan.comm.internal.Operation;
  * @param <T> the type of its result
  */
 public sealed interface Request<T> permits Operation {
-  /** Returns whether it is complete, without waiting. */
+  /** Returns whether it is complete, without waiting. Only {@link #await} reports a failure. */
   boolean test();
 
   /** Waits until it is complete and returns its result, the same at every call. */

@@ -6,7 +6,10 @@ import dev.tartan.comm.internal.Operation;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Requests that are completed together. Closing the pool waits for all. Not collective. */
+/**
+ * Requests that are completed together. Closing the pool waits for all. A request that failed is
+ * removed when its exception is thrown. Not collective.
+ */
 public final class RequestPool implements AutoCloseable {
   private final List<Request<?>> requests = new ArrayList<>();
 
@@ -26,7 +29,12 @@ public final class RequestPool implements AutoCloseable {
 
   /** Removes the complete requests without waiting, and returns whether none is left. */
   public boolean testAll() {
-    requests.removeIf(Request::test);
+    for (Request<?> request : List.copyOf(requests)) {
+      if (request.test()) {
+        requests.remove(request);
+        request.await();
+      }
+    }
     return requests.isEmpty();
   }
 
@@ -35,13 +43,27 @@ public final class RequestPool implements AutoCloseable {
     if (requests.isEmpty()) {
       throw new IllegalStateException("the pool holds no request");
     }
-    return requests.remove(Operation.awaitAny(requests));
+    Request<?> first = requests.remove(Operation.awaitAny(requests));
+    first.await();
+    return first;
   }
 
-  /** Waits for all requests in turn, and removes them. */
+  /** Waits for all requests and removes them, and then throws the first failure. */
   public void awaitAll() {
+    RuntimeException first = null;
     while (!requests.isEmpty()) {
-      requests.removeFirst().await();
+      try {
+        requests.removeFirst().await();
+      } catch (RuntimeException e) {
+        if (first == null) {
+          first = e;
+        } else if (!first.equals(e)) {
+          first.addSuppressed(e);
+        }
+      }
+    }
+    if (first != null) {
+      throw first;
     }
   }
 

@@ -112,6 +112,18 @@ final class MessageContract {
     assertArrayEquals(longs(inbox.size(), i -> i % comm.size()), inbox.toLongArray());
   }
 
+  static void aPoolDrainsPastAFailure(Communicator comm) {
+    RequestPool pool = new RequestPool();
+    pool.add(comm.startReceive(new long[1], previous(comm)));
+    int[] second = new int[1];
+    pool.add(comm.startReceive(second, previous(comm)));
+    comm.send(new double[1], next(comm));
+    comm.send(new int[] {7}, next(comm));
+    assertRefused(IllegalArgumentException.class, pool::close, "float64");
+    assertArrayEquals(new int[] {7}, second);
+    assertTrue(pool.testAll());
+  }
+
   static void requestsOutliveTheirScope(Communicator comm) {
     Request<NdArray> sending;
     Request<long[]> summing;

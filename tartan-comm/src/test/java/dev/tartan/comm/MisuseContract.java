@@ -95,6 +95,15 @@ final class MisuseContract {
         NullPointerException.class, () -> comm.allGather(comm.rank() == 0 ? null : new int[1]));
   }
 
+  static void oneRanksErrorInALargeReductionStopsAll(Communicator comm) {
+    NdArray large = NdArray.zeros(DType.INT64, 1 << 19);
+    NdArray target = comm.rank() == 0 ? large.slice(0, 0, 1) : large;
+    assertRefused(
+        REFUSAL, () -> comm.reduction(large, Monoid.SUM).into(target).toAll(), "the buffer is");
+    large.fill(1);
+    assertEquals(comm.size(), comm.allReduce(large, Monoid.SUM).getLong(-1));
+  }
+
   static void otherThreadsAreRefused(Communicator comm) {
     if (comm.size() > 1) {
       Throwable thrown =

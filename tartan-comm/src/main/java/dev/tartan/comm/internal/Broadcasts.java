@@ -54,7 +54,7 @@ final class Broadcasts {
   }
 
   static <A> A broadcastInto(Member member, A array, int root) {
-    Call call = member.call("broadcastInto");
+    Call call = member.call("broadcastInto").sizedBy(array);
     Destination<A> destination =
         call.check(
             () -> {

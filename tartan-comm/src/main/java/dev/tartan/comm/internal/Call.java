@@ -3,6 +3,7 @@ package dev.tartan.comm.internal;
 import static java.util.stream.Collectors.joining;
 
 import dev.tartan.array.internal.Axes;
+import dev.tartan.comm.internal.format.Formats;
 import dev.tartan.comm.internal.mpi.MpiJob;
 import dev.tartan.comm.internal.transport.Pending;
 import dev.tartan.comm.internal.transport.Sharing;
@@ -23,6 +24,9 @@ final class Call {
   /** How long an unchecked rank with a bad argument waits to hear that the others have one too. */
   private static final Duration PATIENCE = Duration.ofSeconds(5);
 
+  /** From this size on, agreeing that memory was found costs little beside moving the data. */
+  static final long LARGE_BYTES = 4 << 20;
+
   private record Fact(String label, Object value) {
     @Override
     public String toString() {
@@ -34,6 +38,7 @@ final class Call {
   private final String operation;
   private final long sequence;
   private final List<Fact> facts = new ArrayList<>();
+  private boolean alwaysAgrees;
   private long offer;
   private long[] shared = {};
   private @Nullable Throwable failure;
@@ -52,6 +57,12 @@ final class Call {
 
   void root(int root) {
     fact("root", member.requireRank("root", root));
+  }
+
+  /** Makes every {@link #check} agree if the data, which all ranks have as much of, is large. */
+  Call sizedBy(@Nullable Object data) {
+    alwaysAgrees = Formats.bytesOf(data) >= LARGE_BYTES;
+    return this;
   }
 
   /** Gives a number to the next step that is agreed. */
@@ -96,7 +107,7 @@ final class Call {
 
   /** As {@link #agree} in checked mode. Otherwise it communicates only if the step fails. */
   <T> T check(Supplier<T> step) {
-    if (member.size() == 1 || member.state().isChecked()) {
+    if (member.size() == 1 || member.state().isChecked() || alwaysAgrees) {
       return agree(step);
     }
     try {
@@ -134,7 +145,7 @@ final class Call {
   private <T extends @Nullable Object> T attempt(Supplier<T> step) {
     try {
       return step.get();
-    } catch (RuntimeException | Error e) {
+    } catch (Throwable e) {
       failure = e;
       throw e;
     }

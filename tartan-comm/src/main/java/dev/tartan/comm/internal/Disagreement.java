@@ -62,7 +62,9 @@ final class Disagreement {
       if (!first.type.isEmpty()) {
         boolean verbatim = operation.equals(AGREE);
         boolean isMine = first.type.equals(mine.type) && first.message.equals(mine.message);
-        if (verbatim && isMine && failure != null) {
+        if (verbatim
+            && isMine
+            && (failure instanceof RuntimeException || failure instanceof Error)) {
           throwUnchecked(failure);
         }
         String prefix = verbatim ? "" : operation + " on rank " + rank + ": ";

@@ -26,7 +26,9 @@ final class ExchangeCall<A> {
   /** What leaves this rank. A scatter's receivers send nothing, and know no type yet. */
   private record Outgoing(Route route, Strided rows, Parts parts, @Nullable Strided header) {}
 
-  private record Incoming<A>(Destination<A> destination, Parts parts, long rowBytes) {}
+  /** The source is the outgoing rows, or their copy if the result would overwrite them. */
+  private record Incoming<A>(
+      Destination<A> destination, Parts parts, long rowBytes, Strided source) {}
 
   private final Member member;
   private final Transport transport;
@@ -77,7 +79,7 @@ final class ExchangeCall<A> {
       route = out.route;
       told = knowsCounts && !member.state().isChecked() ? null : tellCounts(out);
     }
-    Incoming<A> in = step(() -> findRoom(sent, route, out.parts, told));
+    Incoming<A> in = step(() -> findRoom(sent, route, out, told));
     move(route, out, in);
     return new ReceivedRows<>(in.destination.finish(), route.sources(), in.parts);
   }
@@ -148,15 +150,15 @@ final class ExchangeCall<A> {
   }
 
   private Incoming<A> findRoom(
-      Broadcasts.Announcement<A> sent, Route route, Parts outgoing, long @Nullable [] told) {
+      Broadcasts.Announcement<A> sent, Route route, Outgoing out, long @Nullable [] told) {
     Format<A> format = sent.format();
     Descriptor rows = sent.descriptor();
     int sources = route.sources().length;
     if (pattern == Pattern.GATHER && sources == 0) {
       Destination<A> empty = Destination.fresh(format, rows.withRows(0));
-      return new Incoming<>(empty, Parts.packed(new long[0]), rows.rowBytes());
+      return new Incoming<>(empty, Parts.packed(new long[0]), rows.rowBytes(), out.rows);
     }
-    Parts parts = receiving.place(expectedCounts(route, outgoing, told));
+    Parts parts = receiving.place(expectedCounts(route, out.parts, told));
     if (receiving.hasDisplacements()) {
       parts.requireDisjoint();
     }
@@ -172,7 +174,13 @@ final class ExchangeCall<A> {
     if (parts.total() < parts.end()) {
       destination.fillGaps();
     }
-    return new Incoming<>(destination, parts, rows.rowBytes());
+    Strided memory = destination.memory();
+    boolean inPlace =
+        pattern == Pattern.ALL_GATHER
+            && out.rows.address()
+                == memory.address() + parts.starts()[member.rank()] * rows.rowBytes();
+    Strided source = out.rows.mayOverlap(memory) && !inPlace ? out.rows.copy() : out.rows;
+    return new Incoming<>(destination, parts, rows.rowBytes(), source);
   }
 
   private long[] expectedCounts(Route route, Parts outgoing, long @Nullable [] told) {
@@ -203,13 +211,9 @@ final class ExchangeCall<A> {
   }
 
   private void move(Route route, Outgoing out, Incoming<A> in) {
-    Strided memory = in.destination.memory();
-    MemorySegment whole = memory.segment();
+    MemorySegment whole = in.destination.memory().segment();
     MemorySegment[] receive = in.parts.cut(whole, in.rowBytes);
-    boolean inPlace =
-        pattern == Pattern.ALL_GATHER && out.rows.address() == receive[member.rank()].address();
-    MemorySegment source =
-        (out.rows.mayOverlap(memory) && !inPlace ? out.rows.copy() : out.rows).segment();
+    MemorySegment source = in.source.segment();
     MemorySegment[] send = out.parts.cut(source, in.rowBytes);
     Transfer transfer = route.transfer(send, receive);
     if (pattern == Pattern.ALL_GATHER) {

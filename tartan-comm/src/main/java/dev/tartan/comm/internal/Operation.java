@@ -104,9 +104,6 @@ public final class Operation<T> implements Request<T> {
     if (member.size() > 1) {
       member.state().completed(this);
     }
-    if (failure != null) {
-      throw failure;
-    }
   }
 
   @Override

@@ -64,7 +64,9 @@ final class RankState {
   void started(Operation<?> request) {
     if (outstanding.size() >= pruneAt) {
       // Sends that nobody waits for would keep their memory until the end.
-      outstanding.stream().filter(Operation::isSend).toList().forEach(Operation::test);
+      outstanding.stream().filter(Operation::isSend).toList().stream()
+          .filter(Operation::test)
+          .forEach(Operation::await);
       pruneAt = Math.max(pruneAt, 2 * outstanding.size());
     }
     outstanding.add(request);

@@ -81,7 +81,7 @@ public final class Reduction<A> implements Reduce<A> {
     }
     return Scoped.run(
         () -> {
-          Call call = member.call("allReduce");
+          Call call = member.call("allReduce").sizedBy(data);
           Operands<A> operands = call.check(() -> prepare(call, Optional::of));
           NativeReduction direct = nativeReduction(operands);
           if (direct != null) {
@@ -106,7 +106,7 @@ public final class Reduction<A> implements Reduce<A> {
       return Operation.of(member, "allReduce", pending, arrays, () -> finish(operands));
     }
     OrderedFold fold = fold(call, operands);
-    Strided all = MemoryScope.detach(fold.roomForAll());
+    Strided all = call.checkLater(() -> MemoryScope.detach(fold.roomForAll()));
     return Operation.of(
         member,
         "allReduce",
@@ -123,7 +123,7 @@ public final class Reduction<A> implements Reduce<A> {
   public A toRoot(int root) {
     return Scoped.run(
         () -> {
-          Call call = member.call("reduce");
+          Call call = member.call("reduce").sizedBy(data);
           Operands<A> operands =
               call.check(
                   () -> {
@@ -153,7 +153,7 @@ public final class Reduction<A> implements Reduce<A> {
   public A scatter(long... counts) {
     return Scoped.run(
         () -> {
-          Call call = member.call("reduceScatter");
+          Call call = member.call("reduceScatter").sizedBy(data);
           Operands<A> operands =
               call.check(
                   () -> {
@@ -199,7 +199,7 @@ public final class Reduction<A> implements Reduce<A> {
   private A prefix(String operation, boolean inclusive) {
     return Scoped.run(
         () -> {
-          Call call = member.call(operation);
+          Call call = member.call(operation).sizedBy(data);
           Operands<A> operands =
               call.check(
                   () -> {

@@ -21,9 +21,9 @@ final class Scalars {
 
   static long allReduce(Member member, DType dtype, long bits, Monoid monoid) {
     if (!member.state().isChecked() && monoid instanceof MonoidOps ops && ops.supports(dtype)) {
-      member.requireUsable();
       NativeReduction direct = member.transport().nativeReduction(monoid, dtype, 1);
       if (direct != null) {
+        member.begin();
         member.count(Long.BYTES, Long.BYTES);
         return direct.toAll(bits);
       }

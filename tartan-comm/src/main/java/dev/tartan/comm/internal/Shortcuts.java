@@ -19,6 +19,7 @@ final class Shortcuts {
   /** Returns whether the reduction was done. */
   static boolean allReduce(Member member, Strided source, Monoid monoid, Strided target) {
     if (!arePlain(member, source, target)
+        || source.byteSize() >= Call.LARGE_BYTES
         || !source.layout().hasShapeOf(target.layout())
         || (source.mayOverlap(target) && source.address() != target.address())
         || !MonoidOps.of(monoid).supports(source.dtype())) {

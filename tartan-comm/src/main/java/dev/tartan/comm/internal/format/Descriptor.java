@@ -29,6 +29,10 @@ public record Descriptor(String element, DType dtype, long[] shape) {
     return Axes.size(rowShape()) * dtype.byteSize();
   }
 
+  public long bytes() {
+    return rows() * rowBytes();
+  }
+
   public Descriptor withRows(long rows) {
     long[] resized = shape.length == 0 ? new long[1] : shape.clone();
     resized[0] = rows;

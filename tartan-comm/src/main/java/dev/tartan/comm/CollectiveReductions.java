@@ -15,7 +15,7 @@ import java.util.function.LongBinaryOperator;
  * <p>A {@link Monoid} is declared commutative, so ranks may be combined in any order. A plain
  * function is folded from the left in rank order. All ranks get the same bits.
  */
-public sealed interface Reducing permits Communicator {
+public sealed interface CollectiveReductions permits Communicator {
   /** Begins a reduction of {@code data} with a monoid. */
   <A> Reduce<A> reduction(A data, Monoid monoid);
 
