@@ -13,15 +13,15 @@ import java.lang.invoke.MethodHandle;
 import org.jspecify.annotations.Nullable;
 
 /** A matrix product whose shapes and strides CBLAS accepts. Only such a one can be made. */
-public final class Gemm {
-  private static final int ROW_MAJOR = 101;
+public final class Gemm implements Product {
+  static final int ROW_MAJOR = 101;
   private static final int PLAIN = 111;
   private static final int TRANSPOSED = 112;
   private static final int UPPER = 121;
 
   /** A matrix's extents, and its strides in elements. */
   public record Matrix(long rows, long columns, long rowStride, long columnStride) {
-    private boolean isPlain() {
+    boolean isPlain() {
       return columnStride == 1 && rowStride >= columns;
     }
 
@@ -38,11 +38,11 @@ public final class Gemm {
               <= Integer.MAX_VALUE;
     }
 
-    private int order() {
+    int order() {
       return isPlain() ? PLAIN : TRANSPOSED;
     }
 
-    private int leading() {
+    int leading() {
       return (int) (isPlain() ? rowStride : columnStride);
     }
   }
@@ -98,7 +98,7 @@ public final class Gemm {
     return valid && dtype.realType().isFloating() ? new Gemm(dtype, a, b, c) : null;
   }
 
-  /** Writes or adds the product, on this thread, which holds an {@link OpenBlas.Turn}. */
+  @Override
   public void run(long a, long b, long c, boolean add) {
     try {
       if (dtype == DType.FLOAT64) {
@@ -116,10 +116,8 @@ public final class Gemm {
         long beta = add ? one : one + dtype.byteSize();
         gemm.invokeExact(ROW_MAJOR, orderA, orderB, m, n, k, one, a, lda, b, ldb, beta, c, ldc);
       }
-    } catch (RuntimeException | Error e) {
-      throw e;
     } catch (Throwable e) {
-      throw new IllegalStateException("the call to OpenBLAS failed", e);
+      throw OpenBlas.failure(e);
     }
   }
 
@@ -134,10 +132,8 @@ public final class Gemm {
       } else {
         Grams.FLOAT_SYRK.invokeExact(ROW_MAJOR, UPPER, orderA, n, k, 1f, a, lda, 0f, c, ldc);
       }
-    } catch (RuntimeException | Error e) {
-      throw e;
     } catch (Throwable e) {
-      throw new IllegalStateException("the call to OpenBLAS failed", e);
+      throw OpenBlas.failure(e);
     }
   }
 

@@ -69,6 +69,16 @@ public final class OpenBlas {
     return link(symbols, name, signature);
   }
 
+  /** Returns what to throw for what a handle threw; an error is thrown as it is. */
+  static RuntimeException failure(Throwable thrown) {
+    if (thrown instanceof Error error) {
+      throw error;
+    }
+    return thrown instanceof RuntimeException unchecked
+        ? unchecked
+        : new IllegalStateException("the call to OpenBLAS failed", thrown);
+  }
+
   private static MethodHandle link(
       SymbolLookup symbols, String name, FunctionDescriptor signature) {
     MemorySegment address =

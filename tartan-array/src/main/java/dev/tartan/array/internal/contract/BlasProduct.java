@@ -3,7 +3,9 @@ package dev.tartan.array.internal.contract;
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.Simd;
 import dev.tartan.array.internal.blas.Gemm;
+import dev.tartan.array.internal.blas.Gemv;
 import dev.tartan.array.internal.blas.OpenBlas;
+import dev.tartan.array.internal.blas.Product;
 import dev.tartan.array.internal.copy.Axis;
 import dev.tartan.array.internal.copy.Axis.Role;
 import dev.tartan.array.internal.copy.Nests;
@@ -12,18 +14,49 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A job that is a loop over plain matrix products, each of which OpenBLAS takes as it lies. */
-record BlasProduct(Job job, Gemm gemm, List<Axis> loops, double cycles) implements Engine {
+/**
+ * A job that is a loop over plain matrix or matrix-vector products, each of which OpenBLAS takes as
+ * it lies.
+ */
+record BlasProduct(Job job, Product product, List<Axis> loops, double cycles) implements Engine {
   /** A larger output is gone from the cache by the time that OpenBLAS has cleared it. */
   private static final double CACHE_BYTES = 4 << 20;
 
   /** Returns the quickest such loop, if there is one. */
   static @Nullable BlasProduct find(Job job) {
-    int unit = Nests.indexOfStride(job.axes(), Role.C, job.dtype().byteSize());
-    if (unit < 0) {
-      return null;
+    Groups groups = Groups.of(job.axes());
+    if (groups.m().isEmpty() || groups.n().isEmpty()) {
+      return withVector(groups.n().isEmpty() ? job : job.swapped());
     }
-    return withColumns(job.axes().get(unit).a() == 0 ? job : job.swapped());
+    int unit = Nests.indexOfStride(job.axes(), Role.C, job.dtype().byteSize());
+    return unit < 0 ? null : withColumns(job.axes().get(unit).a() == 0 ? job : job.swapped());
+  }
+
+  private static @Nullable BlasProduct withVector(Job job) {
+    Groups groups = Groups.of(job.axes());
+    long unit = job.dtype().byteSize();
+    BlasProduct best = null;
+    for (Axis m : groups.m()) {
+      for (Axis k : groups.k()) {
+        double size = (double) m.extent() * (double) k.extent();
+        double each = 200 + size * (double) unit / 24 + 3.0 * (double) (m.extent() + k.extent());
+        double cycles = each * (double) job.work() / size;
+        var a = new Gemm.Matrix(m.extent(), k.extent(), m.a() / unit, k.a() / unit);
+        Gemv gemv = Gemv.of(job.dtype(), a, k.b() / unit, m.c() / unit);
+        if (gemv != null && (best == null || cycles < best.cycles)) {
+          best = new BlasProduct(job, gemv, loopsAround(job, m, k), cycles);
+        }
+      }
+    }
+    return best;
+  }
+
+  private static List<Axis> loopsAround(Job job, Axis... inner) {
+    List<Axis> loops = new ArrayList<>(job.axes());
+    for (Axis axis : inner) {
+      loops.remove(axis);
+    }
+    return Nests.sorted(loops, Role.C);
   }
 
   private static @Nullable BlasProduct withColumns(Job job) {
@@ -40,9 +73,7 @@ record BlasProduct(Job job, Gemm gemm, List<Axis> loops, double cycles) implemen
         double cycles = (double) calls * cycles(job.dtype(), m.extent(), n.extent(), k.extent());
         Gemm gemm = best == null || cycles < best.cycles ? gemm(job, m, n, k) : null;
         if (gemm != null) {
-          List<Axis> loops = new ArrayList<>(job.axes());
-          List.of(m, n, k).forEach(loops::remove);
-          best = new BlasProduct(job, gemm, Nests.sorted(loops, Role.C), cycles);
+          best = new BlasProduct(job, gemm, loopsAround(job, m, n, k), cycles);
         }
       }
     }
@@ -50,7 +81,10 @@ record BlasProduct(Job job, Gemm gemm, List<Axis> loops, double cycles) implemen
   }
 
   /** The estimate for one call, which packs both factors and passes over the output twice. */
-  static double cycles(DType dtype, double m, double n, double k) {
+  static double cycles(DType dtype, long rows, long columns, long depth) {
+    double m = (double) rows;
+    double n = (double) columns;
+    double k = (double) depth;
     double vectorsPerElement = dtype.byteSize() / (double) Math.max(32, Simd.VECTOR_BYTES);
     double multiplications = (m + 1) * (n + 1) * k * (dtype.isComplex() ? 2 : 1);
     double outputBytes = m * n * dtype.byteSize();
@@ -74,7 +108,7 @@ record BlasProduct(Job job, Gemm gemm, List<Axis> loops, double cycles) implemen
     Odometer at = new Odometer(loops, 0);
     try (OpenBlas.Turn _ = OpenBlas.takeTurn()) {
       do {
-        gemm.run(
+        product.run(
             job.a().address() + at.a(),
             job.b().address() + at.b(),
             job.c().address() + at.c(),

@@ -12,6 +12,9 @@ final class Routes {
   /** Smaller jobs do not repay loading OpenBLAS. */
   private static final long LEAST_BLAS_WORK = 1 << 12;
 
+  /** A SIMD kernel must win clearly to repay the half second that the JIT spends on it. */
+  private static final double JAVA_HANDICAP = 1.3;
+
   private Routes() {}
 
   static void run(Job job) {
@@ -21,7 +24,11 @@ final class Routes {
     }
     Engine blas = blas(job);
     Engine java = cheaper(LoopNest.of(job), PackedProduct.of(job));
-    (blas != null && blas.cycles() < java.cycles() && OpenBlas.isAvailable() ? blas : java).run();
+    if (blas != null && blas.cycles() < JAVA_HANDICAP * java.cycles() && OpenBlas.isAvailable()) {
+      blas.run();
+    } else {
+      java.run();
+    }
   }
 
   /** Returns the best use of OpenBLAS for a job that suits it, without loading the library. */

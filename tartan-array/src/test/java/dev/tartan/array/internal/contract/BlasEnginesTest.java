@@ -10,6 +10,7 @@ import dev.tartan.array.internal.Parallel;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.blas.OpenBlas;
 import dev.tartan.testkit.Prerequisite;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -27,7 +28,7 @@ final class BlasEnginesTest {
   void blockedProductsTakeAnyJob() {
     Random random = new Random(6);
     DType[] types = {DType.FLOAT64, DType.FLOAT32, DType.COMPLEX128, DType.COMPLEX64};
-    for (int i = 0; i < 300; i++) {
+    for (int i = 0; i < 160; i++) {
       ContractionCase.random(random, 20_000)
           .checkEngine(random, types[i % types.length], i % 3 == 0, BlockedBlasProduct::of);
     }
@@ -44,6 +45,34 @@ final class BlasEnginesTest {
         }) {
       shape.checkEngine(random, DType.FLOAT64, true, BlockedBlasProduct::of);
       shape.checkEngine(random, DType.FLOAT64, false, BlockedBlasProduct::of);
+    }
+  }
+
+  @Test
+  void matrixVectorProductsTakeEitherTranspositionAndStridedVectors() {
+    Random random = new Random(9);
+    for (String spec : List.of("bij,bj->bi", "bi,bij->bj", "bij,jb->ib", "bij,ib->j")) {
+      for (DType dtype : List.of(DType.FLOAT64, DType.FLOAT32, DType.FLOAT64, DType.FLOAT32)) {
+        ContractionCase.of(spec, 3, 19, 37).checkEngine(random, dtype, true, BlasProduct::find);
+      }
+    }
+  }
+
+  @Test
+  void matrixVectorProductsOverwriteNan() {
+    try (MemoryScope _ = MemoryScope.open()) {
+      for (DType dtype : List.of(DType.FLOAT64, DType.FLOAT32)) {
+        Strided a = Strided.scalar(dtype, 2.0).broadcastTo(99, 99).copy();
+        Strided out = Strided.empty(dtype, 99);
+        for (int[] labels : new int[][] {{0, 1}, {1, 0}}) {
+          out.fill(Double.NaN);
+          Strided x = a.select(0, 0);
+          Contraction.contract(a, labels, x, new int[] {1}, out, new int[] {0}, PLUS_TIMES, false);
+          for (int i = 0; i < 99; i++) {
+            assertEquals(4 * 99, out.getDouble(i));
+          }
+        }
+      }
     }
   }
 

@@ -82,6 +82,16 @@ final class ContractionPropertyTest {
     ContractionCase.of("ik,bkj->bij", 3, 17, 70, 19).check(random, PLUS_TIMES, dtype, dtype, true);
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"FLOAT64", "FLOAT32"})
+  void theJavaEnginesTakeWhatOpenBlasWould(DType dtype) {
+    Random random = new Random(10);
+    for (ContractionCase shape : SHAPES) {
+      shape.checkEngine(random, dtype, true, LoopNest::of);
+      shape.checkEngine(random, dtype, true, PackedProduct::of);
+    }
+  }
+
   @Test
   void jobsThatSpanSeveralBlocksAndThreads() {
     Random random = new Random(3);

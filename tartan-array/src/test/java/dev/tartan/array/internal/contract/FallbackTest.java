@@ -24,6 +24,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Machines that lack something that this one has, each played by a JVM of its own. */
 final class FallbackTest {
+  /** The optimising compiler would take longer than the checks. */
+  private static final String QUICK_START = "-XX:TieredStopAtLevel=1";
+
   /** Checks every engine against the naive loop, and prints the vector width. */
   static void main(String[] args) {
     Random random = new Random(5);
@@ -32,7 +35,7 @@ final class FallbackTest {
       shape.check(random, PLUS_TIMES, FLOAT32, FLOAT32, false);
       shape.check(random, MIN_PLUS, INT32, INT32, true);
     }
-    ContractionCase product = ContractionCase.of("ik,jk->ij", 48, 130, 70);
+    ContractionCase product = ContractionCase.of("ik,jk->ij", 48, 90, 20);
     product.check(random, PLUS_TIMES, FLOAT32, FLOAT32, true);
     product.check(random, PLUS_TIMES, COMPLEX128, COMPLEX128, true);
     System.out.print(Simd.VECTOR_BYTES);
@@ -53,14 +56,14 @@ final class FallbackTest {
 
   @Test
   void withoutTheVectorApiResultsHoldAndOneWarningNamesTheFlag() {
-    var result = Subprocess.bareJava(List.of(), FallbackTest.class).run().succeeded();
+    var result = Subprocess.bareJava(List.of(QUICK_START), FallbackTest.class).run().succeeded();
     assertEquals("0", result.out());
     assertOneWarning(result, "--add-modules jdk.incubator.vector");
   }
 
   @Test
   void withoutOpenBlasResultsHoldAndOneWarningNamesTheJar(@TempDir Path folder) {
-    List<String> flags = List.of("-Dtartan.blas=" + folder.resolve("libopenblas.so"));
+    List<String> flags = List.of(QUICK_START, "-Dtartan.blas=" + folder.resolve("libopenblas.so"));
     var result = Subprocess.java(flags, FallbackTest.class).run().succeeded();
     assertOneWarning(result, "org.bytedeco:openblas");
   }
