@@ -2,7 +2,7 @@
 
 from harness.suite import DATA, Suite
 
-SAMPLES, FEATURES, CLUSTERS, LLOYD_STEPS = 500_000, 32, 8, 20
+SAMPLES, FEATURES, CLUSTERS, LLOYD_STEPS = 100_000, 32, 8, 20
 CG_UNKNOWNS, CG_STEPS = 100_000, 5_000
 
 suite = Suite("ProgramsBench")

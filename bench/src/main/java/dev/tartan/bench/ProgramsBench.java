@@ -17,7 +17,7 @@ import java.util.stream.LongStream;
 
 /** Whole programs. The sizes are those of suites/programs.py. */
 final class ProgramsBench implements Suite {
-  private static final int SAMPLES = 500_000;
+  private static final int SAMPLES = 100_000;
   private static final int FEATURES = 32;
   private static final int CLUSTERS = 8;
   private static final int LLOYD_STEPS = 20;
