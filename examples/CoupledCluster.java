@@ -12,6 +12,7 @@ import dev.tartan.Indexing;
 import dev.tartan.Linalg;
 import dev.tartan.Shapes;
 import dev.tartan.Tensor;
+import dev.tartan.TensorFactory;
 import dev.tartan.World;
 
 static final double TOLERANCE = 1e-10;
@@ -61,30 +62,33 @@ Energies energies(Molecule molecule, int electrons) {
 
 /** The amplitude equations over spin orbitals: i, j, m, n are occupied, and a, b, e, f are not. */
 static class Correlation {
-  final Tensor integrals;
-  final Index occupied;
-  final Index virtual;
+  final Tensor spatial;
+  final int filled;
   final Tensor gap1;
   final Tensor gap2;
 
   Correlation(Tensor eri, Linalg.Eigh orbitals, int electrons) {
     Tensor c = orbitals.vectors();
-    Tensor spin = eri.world().replicated().eye(2);
-    Tensor chemists =
-        Linalg.kron(e("pqrs,pw,qx,ry,sz->wxyz", eri, c, c, c, c), e("pq,rs->pqrs", spin, spin));
-    integrals = antisymmetric(chemists.transpose(0, 2, 1, 3), 2, 3);
-    occupied = Index.to(electrons);
-    virtual = Index.from(electrons);
+    spatial = e("pqrs,pw,qx,ry,sz->wyxz", eri, c, c, c, c);
+    filled = electrons / 2;
     Tensor levels = Shapes.repeat(orbitals.values(), 2, 0);
-    gap1 = Indexing.get(levels, occupied, Index.newAxis()).sub(Indexing.get(levels, virtual));
+    gap1 =
+        Indexing.get(levels, Index.to(electrons), Index.newAxis())
+            .sub(Indexing.get(levels, Index.from(electrons)));
     gap2 = Indexing.get(gap1, ":, None, :, None").add(Indexing.get(gap1, "None, :, None, :"));
   }
 
-  /** Returns a block of the integrals, such as "oovv", spread evenly over the ranks. */
+  /** Returns a block, such as "oovv", of the antisymmetric integrals. */
   Tensor block(String name) {
     Index[] ranges =
-        name.chars().mapToObj(c -> c == 'o' ? occupied : virtual).toArray(Index[]::new);
-    return Indexing.get(integrals, ranges).resplit(0);
+        name.chars()
+            .mapToObj(c -> c == 'o' ? Index.to(filled) : Index.from(filled))
+            .toArray(Index[]::new);
+    Tensor direct = Indexing.get(spatial, ranges).resplit(0);
+    Tensor exchange = Indexing.get(spatial.transpose(0, 1, 3, 2), ranges).resplit(0);
+    Tensor spin = spatial.world().replicated().eye(2);
+    return Linalg.kron(direct, e("pr,qs->pqrs", spin, spin))
+        .sub(Linalg.kron(exchange, e("ps,qr->pqrs", spin, spin)));
   }
 
   Energies solve(double scf) {
@@ -156,24 +160,33 @@ static class Correlation {
 /** Pulay's acceleration: the mix of recent guesses whose errors cancel best. */
 static class Diis {
   static final int HISTORY = 8;
-  final List<Tensor> guesses = new ArrayList<>();
-  final List<Tensor> errors = new ArrayList<>();
+  final Tensor[] guesses = new Tensor[HISTORY];
+  final Tensor[] errors = new Tensor[HISTORY];
+  final double[] overlaps = new double[HISTORY * HISTORY];
+  int calls;
 
   Tensor extrapolate(Tensor guess, Tensor error) {
-    if (guesses.size() == HISTORY) {
-      guesses.removeFirst();
-      errors.removeFirst();
+    int slot = calls++ % HISTORY;
+    int known = Math.min(calls, HISTORY);
+    guesses[slot] = guess;
+    errors[slot] = error;
+    for (int i = 0; i < known; i++) {
+      double overlap = Linalg.vecdot(errors[i], error).sum().toDouble();
+      overlaps[i * HISTORY + slot] = overlap;
+      overlaps[slot * HISTORY + i] = overlap;
     }
-    guesses.add(guess);
-    errors.add(error);
-    Tensor all = Shapes.stack(0, errors.toArray(Tensor[]::new));
-    Tensor gram = e("xpq,ypq->xy", all, all);
-    Tensor scale = Elementwise.pow(e("xx->x", gram), -0.5);
-    Tensor damping = guess.world().replicated().eye(errors.size()).mul(1e-12);
-    Tensor weights =
-        Linalg.solve(gram.mul(Linalg.outer(scale, scale)).add(damping), scale).mul(scale);
-    return e(
-        "x,xpq->pq", weights.div(weights.sum()), Shapes.stack(0, guesses.toArray(Tensor[]::new)));
+    TensorFactory whole = guess.world().replicated();
+    Tensor gram =
+        Indexing.get(whole.of(overlaps, HISTORY, HISTORY), Index.to(known), Index.to(known));
+    Tensor scale = Elementwise.pow(Shapes.diagonal(gram), -0.5);
+    Tensor damped = gram.mul(Linalg.outer(scale, scale)).add(whole.eye(known).mul(1e-12));
+    Tensor weights = Linalg.solve(damped, scale).mul(scale);
+    double[] shares = weights.div(weights.sum()).toDoubleArray();
+    Tensor mix = guesses[0].mul(shares[0]);
+    for (int i = 1; i < known; i++) {
+      mix = Elementwise.addScaled(mix, shares[i], guesses[i]);
+    }
+    return mix;
   }
 }
 

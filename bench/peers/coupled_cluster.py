@@ -25,17 +25,22 @@ def antisymmetric(x, axis, other):
 
 class Diis:
     def __init__(self):
-        self.guesses, self.errors = [], []
+        self.guesses, self.errors = [None] * HISTORY, [None] * HISTORY
+        self.overlaps = np.zeros((HISTORY, HISTORY))
+        self.calls = 0
 
     def extrapolate(self, guess, error):
-        self.guesses = [*self.guesses, guess][-HISTORY:]
-        self.errors = [*self.errors, error][-HISTORY:]
-        errors = np.stack(self.errors)
-        gram = e("xpq,ypq->xy", errors, errors)
+        slot = self.calls % HISTORY
+        self.calls += 1
+        known = min(self.calls, HISTORY)
+        self.guesses[slot], self.errors[slot] = guess, error
+        for i in range(known):
+            self.overlaps[i, slot] = self.overlaps[slot, i] = np.vdot(self.errors[i], error)
+        gram = self.overlaps[:known, :known]
         scale = np.diag(gram) ** -0.5
-        damped = gram * np.outer(scale, scale) + 1e-12 * np.eye(len(gram))
+        damped = gram * np.outer(scale, scale) + 1e-12 * np.eye(known)
         weights = np.linalg.solve(damped, scale) * scale
-        return e("x,xpq->pq", weights / weights.sum(), np.stack(self.guesses))
+        return sum(share * each for share, each in zip(weights / weights.sum(), self.guesses))
 
 
 def energies(repulsion, overlap, core, eri, electrons):
@@ -52,14 +57,16 @@ def energies(repulsion, overlap, core, eri, electrons):
 
 
 def correlation(eri, values, c, electrons):
+    spatial = e("pqrs,pw,qx,ry,sz->wyxz", eri, c, c, c, c)
     spin = np.eye(2)
-    chemists = np.kron(e("pqrs,pw,qx,ry,sz->wxyz", eri, c, c, c, c), e("pq,rs->pqrs", spin, spin))
-    integrals = antisymmetric(chemists.transpose(0, 2, 1, 3), 2, 3)
-    ranges = {"o": slice(electrons), "v": slice(electrons, None)}
-    oooo, ooov, oovv, ovvo, ovvv, vvvv = (
-        np.ascontiguousarray(integrals[tuple(ranges[letter] for letter in name)])
-        for name in ("oooo", "ooov", "oovv", "ovvo", "ovvv", "vvvv")
-    )
+
+    def block(name):
+        filled = electrons // 2
+        ranges = tuple(slice(filled) if letter == "o" else slice(filled, None) for letter in name)
+        direct = np.kron(spatial[ranges], e("pr,qs->pqrs", spin, spin))
+        return direct - np.kron(spatial.swapaxes(2, 3)[ranges], e("ps,qr->pqrs", spin, spin))
+
+    oooo, ooov, oovv, ovvo, ovvv, vvvv = map(block, "oooo ooov oovv ovvo ovvv vvvv".split())
     levels = values.repeat(2)
     gap1 = levels[:electrons, None] - levels[electrons:]
     gap2 = gap1[:, None, :, None] + gap1[None, :, None, :]

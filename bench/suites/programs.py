@@ -3,7 +3,7 @@
 from harness.suite import DATA, Suite
 
 SAMPLES, FEATURES, CLUSTERS, LLOYD_STEPS = 100_000, 32, 8, 20
-CG_UNKNOWNS, CG_STEPS = 100_000, 5_000
+CG_UNKNOWNS, CG_STEPS = 40_000, 5_000
 
 suite = Suite("ProgramsBench")
 suite.case("ccsd", at_most=1.0, peers=["numpy"])

@@ -21,7 +21,7 @@ final class ProgramsBench implements Suite {
   private static final int FEATURES = 32;
   private static final int CLUSTERS = 8;
   private static final int LLOYD_STEPS = 20;
-  private static final long CG_UNKNOWNS = 100_000;
+  private static final long CG_UNKNOWNS = 40_000;
   private static final int CG_STEPS = 5_000;
 
   private final Map<String, Example> examples = new HashMap<>();

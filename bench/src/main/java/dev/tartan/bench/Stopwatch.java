@@ -3,6 +3,8 @@ package dev.tartan.bench;
 import dev.tartan.array.Monoid;
 import dev.tartan.comm.Communicator;
 import java.io.IOException;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,11 +17,14 @@ import org.jspecify.annotations.Nullable;
 /** Times one turn by the method in bench/README.md. The slowest rank's time counts. */
 final class Stopwatch {
   private static final double WARM_UP_SECONDS = 0.5;
+  private static final CompilationMXBean COMPILER = ManagementFactory.getCompilationMXBean();
+  private static final double LONGEST_WARM_UP_SECONDS = 12;
   private static final double MEASURE_SECONDS = 0.5;
   private static final double BATCH_SECONDS = 0.05;
   private static final int MIN_BATCHES = 3;
 
   private final Communicator comm;
+  private long compileMillis = COMPILER.getTotalCompilationTime();
   private String resultLine = "the suite measured nothing";
 
   /** Holds a result for a moment, so that the JIT cannot drop the work. */
@@ -36,14 +41,7 @@ final class Stopwatch {
     List<T> results = new ArrayList<>();
     double first = timeBatch(() -> results.add(work.get()), 1);
     double value = checksum.applyAsDouble(results.removeFirst());
-    double each = first;
-    for (double spent = first; spent < WARM_UP_SECONDS; ) {
-      long calls = callsPerBatch(each);
-      double seconds = timeBatch(work, calls);
-      each = seconds / (double) calls;
-      spent += seconds;
-    }
-    long calls = callsPerBatch(each);
+    long calls = callsPerBatch(warmUp(work, first));
     List<Double> batches = new ArrayList<>();
     for (double spent = 0; batches.size() < MIN_BATCHES || spent < MEASURE_SECONDS; ) {
       batches.add(timeBatch(work, calls));
@@ -53,6 +51,32 @@ final class Stopwatch {
     double median = (batches.get((batches.size() - 1) / 2) + batches.get(batches.size() / 2)) / 2;
     long peak = comm.allReduce(peakBytes(), Monoid.SUM);
     resultLine = "result " + median / (double) calls + " " + first + " " + value + " " + peak;
+  }
+
+  /** Runs until the JIT compiler has gone quiet, and returns the seconds of one call. */
+  private double warmUp(Supplier<?> work, double first) {
+    double each = first;
+    double spent = first;
+    boolean compiling = isCompiling(first);
+    while (spent < WARM_UP_SECONDS || (compiling && spent < LONGEST_WARM_UP_SECONDS)) {
+      double window = 0;
+      do {
+        long calls = callsPerBatch(each);
+        double seconds = timeBatch(work, calls);
+        each = seconds / (double) calls;
+        window += seconds;
+      } while (window < WARM_UP_SECONDS);
+      spent += window;
+      compiling = isCompiling(window);
+    }
+    return each;
+  }
+
+  /** Whether some rank's compiler was busy for a tenth of the seconds since the last call. */
+  private boolean isCompiling(double seconds) {
+    long before = compileMillis;
+    compileMillis = COMPILER.getTotalCompilationTime();
+    return (double) comm.allReduce(compileMillis - before, Monoid.MAX) / 1e3 > seconds / 10;
   }
 
   String resultLine() {

@@ -5,8 +5,8 @@ import dev.tartan.Tensor;
 import dev.tartan.World;
 import dev.tartan.array.DType;
 import dev.tartan.array.Semiring;
-import dev.tartan.array.internal.ByteSize;
 import dev.tartan.array.internal.SemiringOps;
+import dev.tartan.array.internal.Warnings;
 import dev.tartan.internal.einsum.Explained;
 import dev.tartan.io.TensorFiles;
 import dev.tartan.io.internal.FileJob;
@@ -54,9 +54,10 @@ final class EinsumCommand implements Callable<Integer> {
 
   @Option(
       names = "--memory",
+      converter = Size.class,
       paramLabel = "SIZE",
       description = "The budget of each rank beyond the operands, such as 4G.")
-  @Nullable String memory;
+  @Nullable Long memory;
 
   @Option(
       names = "--explain",
@@ -75,8 +76,7 @@ final class EinsumCommand implements Callable<Integer> {
       FileJob.writing(world, output).check();
     }
     Einsum einsum = Einsum.of(spec, operands(world)).over(semiring);
-    Explained run =
-        Explained.evaluate(memory == null ? einsum : einsum.memory(ByteSize.parse(memory)));
+    Explained run = Explained.evaluate(memory == null ? einsum : einsum.memory(memory));
     if (explain && world.rank() == 0) {
       System.err.println(run.table());
     }
@@ -96,7 +96,17 @@ final class EinsumCommand implements Callable<Integer> {
     DType dtype = SemiringOps.of(semiring).computeType(promoted);
     // The cast comes first: an integer's stand-in for infinity would not survive it.
     read.replaceAll(
-        (_, tensor) -> tensor.isSparse() ? tensor.astype(dtype).withFill(semiring.zero()) : tensor);
+        (file, tensor) -> tensor.isSparse() ? withZeroFill(file, tensor.astype(dtype)) : tensor);
     return files.stream().map(read::get).toList();
+  }
+
+  private Tensor withZeroFill(Path file, Tensor sparse) {
+    Tensor refilled = sparse.withFill(semiring.zero());
+    if (sparse.fill() != 0 && sparse.fill() != refilled.fill() && sparse.world().rank() == 0) {
+      Warnings.once(
+          "%s: its fill of %s is replaced by %s, the zero of %s"
+              .formatted(file, sparse.fill(), semiring.zero(), semiring.name()));
+    }
+    return refilled;
   }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tartan.array.DType;
 import dev.tartan.array.Semiring;
-import dev.tartan.array.internal.ByteSize;
 import dev.tartan.array.internal.SemiringOps;
 import dev.tartan.internal.einsum.Machines;
 import dev.tartan.internal.einsum.Plans;
@@ -75,9 +74,10 @@ final class PlanCommand implements Callable<Integer> {
 
   @Option(
       names = "--memory",
+      converter = Size.class,
       paramLabel = "SIZE",
       description = "The budget of each rank beyond the operands, such as 4G; none by default.")
-  @Nullable String memory;
+  @Nullable Long memory;
 
   @Option(names = "--json", description = "Prints JSON in place of a table.")
   boolean json;
@@ -91,8 +91,7 @@ final class PlanCommand implements Callable<Integer> {
     Problem problem =
         new Scenario(spec, sizes, Scenario.byPosition(spec, entries))
             .on(machine, Plans.arithmetic(SemiringOps.of(ring).computeType(dtype), ring));
-    Plan plan =
-        Planner.plan(problem.within(memory == null ? Long.MAX_VALUE : ByteSize.parse(memory)));
+    Plan plan = Planner.plan(problem.within(memory == null ? Long.MAX_VALUE : memory));
     line().getOut().println(json ? plan.toJson() : plan.toString());
     return 0;
   }

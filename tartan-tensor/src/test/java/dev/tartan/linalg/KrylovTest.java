@@ -57,6 +57,12 @@ class KrylovTest {
             assertEquals(N / 2, solution.steps());
             assertArrayEquals(parabola, solution.x().toDoubleArray(), 1e-10);
           }
+          for (double unit : new double[] {1e-200, 1e200}) {
+            assertArrayEquals(
+                parabola,
+                Krylov.cg(a, b.mul(unit), 1e-12, 100).x().div(unit).toDoubleArray(),
+                1e-10);
+          }
           assertFalse(Krylov.cg(a, b, 1e-12, 3).converged());
           assertEquals(0, Krylov.cg(a, b.mul(0), 0, 3).steps());
           assertArrayEquals(

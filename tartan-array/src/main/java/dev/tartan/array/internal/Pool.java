@@ -14,12 +14,17 @@ import java.util.function.LongSupplier;
  * Lends blocks of native memory, and reuses those that are released or dropped.
  *
  * <p>The collector does not feel off-heap bytes, so the pool counts them and asks for a collection
- * at a high-water mark: the bytes that survived the last one, plus headroom.
+ * at a high-water mark: the bytes that survived the last one, plus headroom. While they take little
+ * of the time, young collections come earlier: fresh pages cost more than they do.
  */
 public final class Pool {
   public static final Pool SHARED = new Pool(Pool::configuredLimit);
 
   private static final long MIN_HEADROOM = 512L << 20;
+  private static final long EARLY_HEADROOM = 64L << 20;
+
+  /** Early collections lie this many times their own length apart. */
+  private static final int EARLY_SPACING = 25;
 
   private final LongSupplier limitSource;
   private final ReferenceQueue<Object> dropped = new ReferenceQueue<>();
@@ -33,6 +38,8 @@ public final class Pool {
   private long idleBytes;
   private long peakBytes;
   private long highWater = MIN_HEADROOM;
+  private long earlyMark = EARLY_HEADROOM;
+  private long earlyFrom = System.nanoTime();
 
   Pool(LongSupplier limitSource) {
     this.limitSource = limitSource;
@@ -52,6 +59,9 @@ public final class Pool {
       if (!collectYoung(capacity)) {
         collect(capacity);
       }
+      address = takeIdle(capacity);
+    } else if (address == 0 && liveBytes > earlyMark && System.nanoTime() - earlyFrom >= 0) {
+      collectYoung(capacity);
       address = takeIdle(capacity);
     }
     if (address == 0) {
@@ -141,10 +151,14 @@ public final class Pool {
 
   /** Returns whether it made ample room. What survives may be old garbage, so the mark stays. */
   private boolean collectYoung(long request) {
+    long start = System.nanoTime();
     if (!Collector.collectYoung()) {
+      earlyMark = Long.MAX_VALUE;
       return false;
     }
     endDropped();
+    earlyMark = liveBytes + EARLY_HEADROOM;
+    earlyFrom = start + (System.nanoTime() - start) * EARLY_SPACING;
     long mark = Math.min(highWater, limit);
     return liveBytes + Math.max(request, mark / 4) <= mark;
   }
@@ -152,6 +166,7 @@ public final class Pool {
   private void collect(long request) {
     Collector.collect();
     endDropped();
+    earlyMark = liveBytes + EARLY_HEADROOM;
     highWater = liveBytes + Math.max(Math.max(MIN_HEADROOM, liveBytes / 2), request);
   }
 

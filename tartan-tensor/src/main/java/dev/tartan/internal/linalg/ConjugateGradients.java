@@ -1,5 +1,7 @@
 package dev.tartan.internal.linalg;
 
+import static dev.tartan.array.DType.FLOAT64;
+
 import dev.tartan.Krylov.Solution;
 import dev.tartan.Tensor;
 import dev.tartan.array.internal.Strided;
@@ -19,14 +21,19 @@ public final class ConjugateGradients {
               .formatted(tolerance, maxSteps));
     }
     DenseTensor r = a.workingCopy(b);
+    double largest = r.size() == 0 ? 0 : Norms.vector(r, Double.POSITIVE_INFINITY).toDouble();
+    if (!Double.isFinite(largest)) {
+      throw new IllegalArgumentException("cg cannot take NaN or infinite elements on the right");
+    }
+    // A power of two scales exactly, and keeps the squared norms within range.
+    Strided unit =
+        Strided.scalar(FLOAT64, largest == 0 ? 1 : Math.scalb(1.0, Math.getExponent(largest)));
+    Ufunc.applyInto(r.shard(), Op.DIVIDE, r.shard(), unit);
     DenseTensor p = r.withShard(r.world().newShard(r.dtype(), r.distribution()));
     DenseTensor x = r.withShard(r.world().newShard(r.dtype(), r.distribution()));
     p.shard().copyFrom(r.shard());
     x.shard().fill(0);
     double initial = inner(r, r);
-    if (!Double.isFinite(initial)) {
-      throw new IllegalArgumentException("cg needs a right side with a finite norm");
-    }
     double squared = initial;
     int steps = 0;
     for (; steps < maxSteps && squared > tolerance * tolerance * initial; steps++) {
@@ -50,6 +57,7 @@ public final class ConjugateGradients {
         addScaled(p, r, squared / previous, p);
       }
     }
+    Ufunc.applyInto(x.shard(), Op.MULTIPLY, x.shard(), unit);
     double residual = initial == 0 ? 0 : Math.sqrt(squared / initial);
     return new Solution(x, steps, residual, squared <= tolerance * tolerance * initial);
   }
