@@ -145,7 +145,7 @@ final class ReductionContract {
   }
 
   static void ranksMayChooseTheirOwnTargets(Communicator comm) {
-    for (long length : new long[] {4000, 300_001}) {
+    for (long length : new long[] {4000, 530_001}) {
       NdArray mine = NdArray.of(longs(length, i -> i + comm.rank()));
       NdArray target =
           switch (comm.rank() % 3) {

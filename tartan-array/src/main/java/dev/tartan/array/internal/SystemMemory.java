@@ -10,7 +10,7 @@ import java.lang.invoke.MethodHandle;
 /** Gets blocks from the C library and gives them back. */
 final class SystemMemory {
   private static final long CACHE_LINE = 64;
-  private static final long HUGE_PAGE = 2 << 20;
+  static final long HUGE_PAGE = 2 << 20;
   private static final int MADV_DONTNEED = 4;
   private static final int MADV_HUGEPAGE = 14;
   private static final boolean LINUX = "Linux".equals(System.getProperty("os.name"));
@@ -38,6 +38,9 @@ final class SystemMemory {
 
   /** Returns the address of a new block, or 0 if the system has none. */
   static long allocate(long capacity) {
+    if (isMiddling(capacity)) {
+      return HugeSlabs.take(capacity);
+    }
     long alignment = isHuge(capacity) ? HUGE_PAGE : CACHE_LINE;
     try {
       long address =
@@ -54,6 +57,10 @@ final class SystemMemory {
 
   static void free(long address, long capacity) {
     try {
+      if (isMiddling(capacity)) {
+        HugeSlabs.give(address, capacity);
+        return;
+      }
       if (isHuge(capacity)) {
         // glibc keeps freed blocks of up to 32 MiB resident otherwise.
         advise(address, capacity, MADV_DONTNEED);
@@ -62,6 +69,19 @@ final class SystemMemory {
     } catch (Throwable e) {
       throw new IllegalStateException("free failed", e);
     }
+  }
+
+  /** Gives a range's pages back to the system, and keeps its addresses. */
+  static void discard(long address, long bytes) {
+    try {
+      advise(address, bytes, MADV_DONTNEED);
+    } catch (Throwable e) {
+      throw new IllegalStateException("madvise failed", e);
+    }
+  }
+
+  private static boolean isMiddling(long capacity) {
+    return LINUX && capacity >= HugeSlabs.LEAST_CAPACITY && !isHuge(capacity);
   }
 
   private static boolean isHuge(long capacity) {

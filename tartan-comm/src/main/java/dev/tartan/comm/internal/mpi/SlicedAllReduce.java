@@ -8,12 +8,12 @@ import java.lang.ref.Reference;
 
 /**
  * An all-reduce in which each rank combines one slice and hands it round, a cache's worth at a
- * time. MPI's own goes through whole-array temporaries, which among few ranks costs more than the
- * messages do.
+ * time. MPI's own goes through whole-array temporaries, which for large arrays and few ranks costs
+ * more than the messages do.
  */
 record SlicedAllReduce(MpiTransport transport, long type, int elementBytes, long operator) {
   private static final int MOST_RANKS = 8;
-  private static final long LEAST_SLICE_BYTES = 32 << 10;
+  private static final long LEAST_BYTES = 4 << 20;
   private static final long SLICE_BYTES = 256 << 10;
   private static final long SCRATCH = Arena.global().allocate(SLICE_BYTES, 64).address();
 
@@ -21,7 +21,7 @@ record SlicedAllReduce(MpiTransport transport, long type, int elementBytes, long
   private static final MpiFunction REDUCE_LOCAL = Mpi.bind("MPI_Reduce_local", "ppihh");
 
   static boolean suits(int ranks, long bytes) {
-    return ranks <= MOST_RANKS && bytes >= ranks * LEAST_SLICE_BYTES;
+    return ranks <= MOST_RANKS && bytes >= LEAST_BYTES;
   }
 
   void run(MemorySegment source, MemorySegment target) {
