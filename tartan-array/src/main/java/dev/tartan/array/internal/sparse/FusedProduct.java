@@ -61,6 +61,10 @@ final class FusedProduct {
   /** The result as a view of a new array, with its axes in the output's order. */
   Strided toDense() {
     long[] rowShape = AxisLists.extents(block.shape(), AxisLists.range(0, rowLabels.length));
+    if (run.size() == 1 && outerLoops.isEmpty() && !Rows.affordable(rowShape, block.entries())) {
+      // Most rows are empty, and filling them is quicker than looping over them.
+      return Term.of(toSparse().block().toDense(algebra.zero()), resultLabels()).ordered(output);
+    }
     Strided result = Strided.empty(algebra.dtype(), resultShape(rowShape));
     if (result.size() > 0) {
       compute(block.pattern().rowStarts(rowLabels.length), AxisLists.product(rowShape), result);

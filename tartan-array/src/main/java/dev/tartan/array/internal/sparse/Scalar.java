@@ -114,16 +114,6 @@ public record Scalar(DType dtype, long integer, double real, double imaginary) {
     return array;
   }
 
-  /** Whether element {@code index} of the array at an address is this, as {@code equals} has it. */
-  boolean isAt(long address, long index) {
-    if (dtype.isFloating()) {
-      return Double.compare(real, Carriers.loadDouble(dtype, address, index)) == 0;
-    }
-    return dtype.isComplex()
-        ? Carriers.loadComplex(dtype, address, index).equals(new Complex(real, imaginary))
-        : Carriers.loadLong(dtype, address, index) == integer;
-  }
-
   /** Writes this as element {@code index} of the array at an address. */
   void store(long address, long index) {
     if (IntegerLimits.isIntegral(dtype)) {

@@ -122,18 +122,24 @@ public final class Values {
    * the other sign is one, but all NaNs are alike.
    */
   public static Indices positionsUnlike(Strided elements, Scalar fill) {
-    Strided unlike = Strided.empty(DType.BOOL, elements.size());
-    long in = elements.address();
-    long out = unlike.address();
-    Chunks.each(
-        elements.size(),
-        (from, to) -> {
-          for (long i = from; i < to; i++) {
-            Raw.setByte(out + i, (byte) (fill.isAt(in, i) ? 0 : 1));
-          }
-        },
-        elements);
-    return positionsOfNonZeros(unlike);
+    DType dtype = elements.dtype();
+    if (!dtype.isComplex()) {
+      return positionsOfNonZeros(unlike(elements, fill));
+    }
+    Strided real = unlike(elements.real(), Scalar.of(dtype.realType(), fill.real()));
+    Strided imag = unlike(elements.imag(), Scalar.of(dtype.realType(), fill.imaginary()));
+    return positionsOfNonZeros(Ufunc.apply(Op.LOGICAL_OR, real, imag));
+  }
+
+  private static Strided unlike(Strided elements, Scalar fill) {
+    return fill.isNaN()
+        ? Ufunc.apply(Op.EQUAL, elements, elements)
+        : Ufunc.apply(Op.NOT_EQUAL, bits(elements), bits(fill.toArray()));
+  }
+
+  private static Strided bits(Strided array) {
+    DType word = array.dtype() == DType.FLOAT32 ? DType.INT32 : DType.INT64;
+    return array.dtype().isFloating() ? array.view(word, array.layout()) : array;
   }
 
   /** As {@link #positionsUnlike}, but zeros of either sign are equal. */
