@@ -1,5 +1,9 @@
 package dev.tartan.einsum;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import dev.tartan.Einsum;
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.tartan.Tensor;
@@ -51,6 +55,26 @@ class EinsumPropertyTest {
             for (Program candidate : candidates) {
               check(einsum, request, candidate);
             }
+          }
+        });
+  }
+
+  /** Only kernels of some length run beside the exchange of the next panels. */
+  @Test
+  void roundsThatOverlapWithCommunicationEqualAClosedForm() {
+    long n = 400;
+    World.run(
+        2,
+        world -> {
+          Tensor a = world.split(1).fromFunction(at -> (double) (at[0] + at[1]), n, n);
+          Tensor b = world.split(0).fromFunction(at -> (double) (at[0] * at[1]), n, n);
+          long sum = n * (n - 1) / 2;
+          long squares = sum * (2 * n - 1) / 3;
+          double[] expected = new double[(int) (n * n)];
+          Arrays.setAll(expected, flat -> (double) (flat % n * (flat / n * sum + squares)));
+          Request request = (Request) Einsum.of("ik,kj->ij", a, b);
+          for (Program plan : Planner.candidates(request.plan().problem())) {
+            assertArrayEquals(expected, request.evaluate(plan).toDoubleArray(), plan::toString);
           }
         });
   }
