@@ -20,8 +20,9 @@ import java.util.List;
  * options, and throw {@link IllegalArgumentException} on all ranks alike.
  *
  * <p>The result is sparse if every operand is, or if a sparse operand has exactly the output's
- * indices; a scalar is dense. A sparse operand's fill must be the semiring's zero, and its unstored
- * entries annihilate even NaN and infinity.
+ * indices; a scalar is dense. {@link #plus} and {@link #mask} say how they change that. A sparse
+ * operand's fill must be the semiring's zero, and its unstored entries annihilate even NaN and
+ * infinity.
  */
 public sealed interface Einsum permits Request {
   /**

@@ -1,17 +1,17 @@
 package dev.tartan.einsum;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import dev.tartan.Einsum;
-import java.util.Arrays;
-import org.junit.jupiter.api.Test;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.tartan.Einsum;
 import dev.tartan.Tensor;
 import dev.tartan.World;
 import dev.tartan.internal.einsum.Request;
 import dev.tartan.plan.internal.Planner;
 import dev.tartan.plan.internal.program.Program;
+import java.util.Arrays;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

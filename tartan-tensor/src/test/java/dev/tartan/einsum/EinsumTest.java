@@ -141,6 +141,13 @@ class EinsumTest {
               "operand 0",
               "withFill",
               "toDense");
+          Tensor pattern = sparse.astype(BOOL).withFill(1);
+          refused(
+              () -> Einsum.of("ij->i", pattern).over(Semiring.MIN_PLUS).evaluate(),
+              "BOOL",
+              "astype");
+          refused(
+              () -> Einsum.of("ij,jk->ik", sparse, a.transpose()).memory(1).plan(), "sparseOutput");
           Tensor released;
           try (Scope _ = world.scope()) {
             released = counting(world, 2);

@@ -97,12 +97,21 @@ public final class Planner {
         needed = aim == 0 ? Math.min(needed, program.peakBytesPerRank()) : needed;
       }
     }
+    boolean densifies =
+        !problem.hasSparseResult()
+            && problem.equation().output().count() > 0
+            && problem.operands().stream().anyMatch(Storage::sparse);
+    String advice = densifies ? "; the result is dense, and sparseOutput() may need less" : "";
     throw problem
         .equation()
         .error(
-            "no plan fits in memory: it needs %s bytes (%s) per rank, but the budget is %s bytes (%s)"
+            "no plan fits in memory: it needs %s bytes (%s) per rank, but the budget is %s bytes (%s)%s"
                 .formatted(
-                    needed, Units.bytes((double) needed), budget, Units.bytes((double) budget)));
+                    needed,
+                    Units.bytes((double) needed),
+                    budget,
+                    Units.bytes((double) budget),
+                    advice));
   }
 
   private Program complete(List<Step> start, double budget, boolean frugal) {

@@ -81,16 +81,27 @@ final class Arguments {
   private void requireZeroFill(Tensor tensor, int position) {
     if (tensor instanceof SparseTensor sparse) {
       Scalar zero = Scalar.zeroOf(semiring, sparse.dtype());
+      String name = position < operands.size() ? "operand " + position : "the addend";
+      if (!standsForZero(zero)) {
+        throw request.error(
+            "%s is sparse and %s, which cannot hold the zero of %s; call astype and withFill, or else toDense"
+                .formatted(name, sparse.dtype(), semiring));
+      }
       if (!sparse.fillValue().sameNumber(zero)) {
         throw request.error(
             "%s is sparse with fill %s, but the zero of %s is %s; call withFill if its unstored entries mean that, or else toDense"
-                .formatted(
-                    position < operands.size() ? "operand " + position : "the addend",
-                    sparse.fillValue(),
-                    semiring,
-                    zero));
+                .formatted(name, sparse.fillValue(), semiring, zero));
       }
     }
+  }
+
+  /** Whether a type's nearest element to the zero means it; true and an unsigned 0 are numbers. */
+  private boolean standsForZero(Scalar nearest) {
+    DType own = nearest.dtype();
+    return own == dtype
+        || !IntegerLimits.isIntegral(own)
+        || nearest.real() == semiring.zero()
+        || (own.isInteger() && Double.isInfinite(semiring.zero()) && !nearest.isZero());
   }
 
   /** The factor of the addend. */
