@@ -1,4 +1,7 @@
-"""Sorting 100 million uniform doubles. NumPy's sort runs on one thread, and is shown for scale."""
+"""Sorting 100 million uniform doubles.
+
+Heat's sort always finds the positions too. NumPy's runs on one thread, and is shown for scale.
+"""
 
 from harness.suite import Suite
 
@@ -10,36 +13,30 @@ suite.case("sort", at_most=0.5, peers=("heat",))
 suite.case("sort beside numpy", peers=("numpy",))
 
 
-def values(start, stop):
+def values():
     """The same hash of each index as SortBench."""
     import numpy as np
 
-    x = np.arange(start, stop, dtype=np.int64)
+    x = np.arange(COUNT, dtype=np.int64)
     x *= MULTIPLIER
     x ^= x >> 32
     x *= MULTIPLIER
     return (x >> 11) * 2.0**-53
 
 
-@suite.peer("heat", env="heat", ranks=2, variables={"THP_MEM_ALLOC_ENABLE": "1"})
+# One rank is Heat's best setting: across ranks, its sort visits every element in a Python loop.
+@suite.peer("heat", env="heat", variables={"THP_MEM_ALLOC_ENABLE": "1"})
 def heat(case, measure):
     import heat as ht
     import torch
 
-    comm = ht.MPI_WORLD
-    start, stop = (COUNT * rank // comm.size for rank in (comm.rank, comm.rank + 1))
-    x = ht.array(torch.from_numpy(values(start, stop)), is_split=0)
-
-    def checksum(result):
-        result = result[0] if isinstance(result, tuple) else result
-        return result[: COUNT // 3].sum().item()
-
-    measure(lambda: ht.sort(x), checksum)
+    x = ht.array(torch.from_numpy(values()))
+    measure(lambda: ht.sort(x), lambda result: result[0][: COUNT // 3].sum().item())
 
 
 @suite.peer("numpy", env="numpy")
 def numpy(case, measure):
     import numpy as np
 
-    x = values(0, COUNT)
+    x = values()
     measure(lambda: np.sort(x), lambda result: result[: COUNT // 3].sum())
