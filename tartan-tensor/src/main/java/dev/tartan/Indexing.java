@@ -52,7 +52,7 @@ public final class Indexing {
     return with(tensor, index, DenseTensor.replicated(world, Import.scalar(tensor.dtype(), value)));
   }
 
-  /** As {@link #with(Tensor, Index, Tensor)}, with one value for all positions. */
+  /** As {@link #with(Tensor, Index, Tensor)}, with one value, which the type must hold. */
   public static Tensor with(Tensor tensor, Index index, long value) {
     RankWorld world = RankWorld.of(tensor.world());
     return with(tensor, index, DenseTensor.replicated(world, Import.scalar(tensor.dtype(), value)));

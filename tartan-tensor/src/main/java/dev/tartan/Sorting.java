@@ -10,7 +10,8 @@ import dev.tartan.internal.sort.Sorter;
 import java.util.List;
 
 /**
- * Sorts and searches dense tensors, and finds their distinct values.
+ * Sorts and searches dense tensors, and finds their distinct values. {@link #nonzero} and {@link
+ * #flatNonzero} take sparse ones too.
  *
  * <p>Everything here is collective and copies, and nothing gathers a tensor. The order is NumPy's:
  * NaN is greatest, and complex numbers go by real and then imaginary part. Indices are INT64.
@@ -134,12 +135,12 @@ public final class Sorting {
 
   /** Returns, for each axis, the indices of the elements that are not zero, in row-major order. */
   public static List<Tensor> nonzero(Tensor tensor) {
-    return Nonzero.byAxis(DenseTensor.require(tensor, "nonzero"));
+    return Nonzero.byAxis(tensor);
   }
 
   /** Returns the row-major positions of the elements that are not zero. */
   public static Tensor flatNonzero(Tensor tensor) {
-    return Nonzero.flat(DenseTensor.require(tensor, "flatNonzero"));
+    return Nonzero.flat(tensor);
   }
 
   /** As {@link #searchsorted(Tensor, Tensor, Side)}, on the left. */

@@ -1,5 +1,6 @@
 package dev.tartan;
 
+import dev.tartan.internal.index.Operands;
 import dev.tartan.internal.sort.Quantiles;
 import dev.tartan.internal.sort.Tallies;
 
@@ -77,7 +78,7 @@ public final class Statistics {
   /** Counts all elements in equal bins from the least to the greatest, which must be finite. */
   public static Histogram histogram(Tensor tensor, int bins) {
     boolean empty = tensor.size() == 0;
-    Tallies.requireReal(tensor, "histogram");
+    Operands.requireReal(tensor, "histogram");
     return histogram(
         tensor, bins, empty ? 0 : tensor.min().toDouble(), empty ? 1 : tensor.max().toDouble());
   }

@@ -1,8 +1,13 @@
 package dev.tartan.index;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+
+import dev.tartan.Elementwise;
 import dev.tartan.Sorting;
+import dev.tartan.Sparse;
 import dev.tartan.Statistics;
 import dev.tartan.Tensor;
+import dev.tartan.World;
 import dev.tartan.fixtures.Agreement;
 import dev.tartan.fixtures.Fixture;
 import dev.tartan.fixtures.Replay;
@@ -35,6 +40,26 @@ class SortingParityTest {
         STATISTICS,
         SortingParityTest::statistics,
         fixture -> fixture.name().endsWith("quantile") ? new Agreement(1, true) : Agreement.EXACT);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void findsTheNonzerosOfSparseTensors(int ranks) {
+    List<Fixture> fixtures = SORTING.stream().filter(f -> f.name().endsWith("onzero")).toList();
+    for (double fill : new double[] {0, 1}) {
+      Replay.check(
+          ranks,
+          fixtures,
+          (f, arguments) ->
+              sorting(f, List.of(Sparse.fromDense((Tensor) arguments.getFirst(), fill))),
+          _ -> Agreement.EXACT);
+    }
+    World.run(
+        ranks,
+        world -> {
+          Tensor explicitZero = Elementwise.floor(world.of(new double[] {0, 2, 0.5, 3}).toSparse());
+          assertArrayEquals(new long[] {1, 3}, Sorting.flatNonzero(explicitZero).toLongArray());
+        });
   }
 
   private static List<Tensor> sorting(Fixture f, List<Object> arguments) {

@@ -21,6 +21,12 @@ public final class Operands {
         .toList();
   }
 
+  public static void requireReal(Tensor tensor, String operation) {
+    if (tensor.dtype().isComplex()) {
+      throw new IllegalArgumentException(operation + " takes real numbers, not " + tensor.dtype());
+    }
+  }
+
   public static void requireIntegers(Tensor tensor, String role) {
     if (!tensor.dtype().isInteger()) {
       throw new IllegalArgumentException(

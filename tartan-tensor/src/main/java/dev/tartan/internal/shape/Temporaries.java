@@ -7,6 +7,7 @@ import dev.tartan.internal.DenseTensor;
 import dev.tartan.internal.RankWorld;
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.internal.Distributions;
+import java.util.List;
 import java.util.function.Supplier;
 
 /** Looks after the memory of operations that take several steps. */
@@ -17,10 +18,15 @@ public final class Temporaries {
 
   /** Runs the steps, and frees at once all that they allocated but the result. */
   public static DenseTensor freed(Supplier<DenseTensor> steps) {
+    return allFreedBut(() -> List.of(steps.get())).getFirst();
+  }
+
+  /** As {@link #freed}, for steps with several results. */
+  public static List<DenseTensor> allFreedBut(Supplier<List<DenseTensor>> steps) {
     try (MemoryScope scope = MemoryScope.open()) {
-      DenseTensor result = steps.get();
-      scope.keep(result.shard());
-      return result;
+      List<DenseTensor> results = steps.get();
+      results.forEach(result -> scope.keep(result.shard()));
+      return results;
     }
   }
 

@@ -30,12 +30,22 @@ public final class Distinct {
   }
 
   public static UniqueCounts counts(DenseTensor tensor) {
+    List<DenseTensor> parts = Temporaries.allFreedBut(() -> valuesAndCounts(tensor));
+    return new UniqueCounts(parts.get(0), parts.get(1));
+  }
+
+  private static List<DenseTensor> valuesAndCounts(DenseTensor tensor) {
     DenseTensor sorted = Sorter.values(false).along(Reshape.flat(tensor), 0);
     DenseTensor starts = runStarts(sorted, false);
-    return new UniqueCounts(Taking.along(sorted, starts, 0), runLengths(starts, sorted.size()));
+    return List.of(Taking.along(sorted, starts, 0), runLengths(starts, sorted.size()));
   }
 
   public static UniqueAll all(DenseTensor tensor) {
+    List<DenseTensor> parts = Temporaries.allFreedBut(() -> allParts(tensor));
+    return new UniqueAll(parts.get(0), parts.get(1), parts.get(2), parts.get(3));
+  }
+
+  private static List<DenseTensor> allParts(DenseTensor tensor) {
     DenseTensor flat = Reshape.flat(tensor);
     DenseTensor order = Sorter.positions(false).along(flat, 0);
     DenseTensor sorted = Temporaries.freed(() -> Taking.along(flat, order, 0));
@@ -48,7 +58,7 @@ public final class Distinct {
               DenseTensor runs = Scattering.rows(order, order, Repeating.indices(counts), null);
               return Reshape.dense(runs, tensor.shape()).redistribute(tensor.distribution());
             });
-    return new UniqueAll(
+    return List.of(
         Taking.along(sorted, starts, 0), Taking.along(order, starts, 0), inverse, counts);
   }
 

@@ -9,6 +9,7 @@ import dev.tartan.array.internal.index.Take;
 import dev.tartan.internal.DenseTensor;
 import dev.tartan.internal.RankWorld;
 import dev.tartan.internal.index.AlongAxis;
+import dev.tartan.internal.index.Operands;
 import dev.tartan.internal.shape.Slicing;
 import dev.tartan.internal.shape.Splits;
 import dev.tartan.internal.shape.Temporaries;
@@ -22,7 +23,7 @@ public final class Extremes {
   private Extremes() {}
 
   public static TopK of(DenseTensor tensor, long k, int axis, boolean largest) {
-    Tallies.requireReal(tensor, "topK");
+    Operands.requireReal(tensor, "topK");
     if (k < 0 || k > tensor.extent(axis)) {
       throw new IllegalArgumentException(
           "cannot take the top %d of axis %d of size %d".formatted(k, axis, tensor.extent(axis)));

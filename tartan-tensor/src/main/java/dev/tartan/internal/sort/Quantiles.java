@@ -4,11 +4,12 @@ import dev.tartan.Elementwise;
 import dev.tartan.Tensor;
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.Axes;
-import dev.tartan.array.internal.JavaArrays;
 import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.index.Sequences;
 import dev.tartan.internal.DenseTensor;
 import dev.tartan.internal.RankWorld;
 import dev.tartan.internal.index.AlongAxis;
+import dev.tartan.internal.index.Operands;
 import dev.tartan.internal.shape.Reshape;
 import dev.tartan.internal.shape.Splits;
 import dev.tartan.internal.shape.Temporaries;
@@ -32,7 +33,7 @@ public final class Quantiles {
 
   public Quantiles(Tensor tensor, boolean skipsNan, boolean keepDims, int[] axes) {
     this.tensor = DenseTensor.require(tensor, "a median or quantile");
-    Tallies.requireReal(tensor, "a median or quantile");
+    Operands.requireReal(tensor, "a median or quantile");
     this.skipsNan = skipsNan;
     int ndim = tensor.ndim();
     this.axes = axes.length == 0 ? IntStream.range(0, ndim).toArray() : Axes.distinct(axes, ndim);
@@ -84,20 +85,26 @@ public final class Quantiles {
     RankWorld world = tensor.world();
     DenseTensor lanes = lanes();
     Distribution rows = Distributions.dropAxes(lanes.distribution(), 1);
-    long[] counts = usable(lanes, rows);
-    double[] values = neighbours(lanes, rows, counts, q);
-    double[] results = new double[values.length / 2];
-    for (int i = 0; i < results.length; i++) {
-      long count = counts[i / q.length];
-      double position = (double) (count - 1) * q[i % q.length];
-      results[i] =
-          count == 0
-              ? Double.NaN
-              : interpolation.between(
-                  values[2 * i], values[2 * i + 1], position - Math.floor(position));
+    Strided counts = usable(lanes, rows);
+    Distribution pairs = Distributions.insertAxis(rows, 1, 2L * q.length);
+    Strided neighbours = neighbours(lanes, pairs, counts, q);
+    Distribution table = Distributions.insertAxis(rows, 1, q.length);
+    Strided results = world.newShard(DType.FLOAT64, table);
+    for (long lane = 0; lane < counts.size(); lane++) {
+      long count = counts.getLong(lane);
+      for (int i = 0; i < q.length; i++) {
+        double position = (double) (count - 1) * q[i];
+        double value =
+            count == 0
+                ? Double.NaN
+                : interpolation.between(
+                    neighbours.getDouble(lane, 2L * i),
+                    neighbours.getDouble(lane, 2L * i + 1),
+                    position - Math.floor(position));
+        results.setDouble(value, lane, i);
+      }
     }
-    Strided shard = JavaArrays.copyOf(results, counts.length, q.length);
-    return new DenseTensor(world, Distributions.insertAxis(rows, 1, q.length), shard);
+    return new DenseTensor(world, table, results);
   }
 
   /** Returns a matrix with a row for each lane, whole on its rank if there are enough to share. */
@@ -112,31 +119,33 @@ public final class Quantiles {
   }
 
   /** Returns how many elements of each of this rank's lanes count; none if the result is NaN. */
-  private long[] usable(DenseTensor lanes, Distribution rows) {
+  private Strided usable(DenseTensor lanes, Distribution rows) {
     long length = lanes.extent(1);
-    long[] nans =
-        lanes.dtype().isFloating()
-            ? Elementwise.isnan(lanes).sum(1).redistribute(rows).local().toLongArray()
-            : new long[Math.toIntExact(rows.localShape(lanes.world().rank())[0])];
-    return Arrays.stream(nans).map(count -> skipsNan || count == 0 ? length - count : 0).toArray();
+    DenseTensor nans = (DenseTensor) Elementwise.isnan(lanes).sum(1).redistribute(rows);
+    return Temporaries.shard(
+        nans,
+        () -> Sequences.map(nans.shard(), count -> skipsNan || count == 0 ? length - count : 0));
   }
 
-  private static double[] neighbours(
-      DenseTensor lanes, Distribution rows, long[] counts, double[] q) {
-    long[] positions = new long[Math.multiplyExact(counts.length, 2 * q.length)];
+  /** Returns, for each of this rank's lanes, the sorted elements on both sides of each quantile. */
+  private static Strided neighbours(
+      DenseTensor lanes, Distribution pairs, Strided counts, double[] q) {
+    Strided positions = lanes.world().newShard(DType.INT64, pairs);
     if (lanes.extent(1) == 0) {
-      return new double[positions.length];
+      // No lane has any, so they are never read.
+      return positions;
     }
-    for (int i = 0; i < positions.length / 2; i++) {
-      long last = Math.max(0, counts[i / q.length] - 1);
-      positions[2 * i] = (long) ((double) last * q[i % q.length]);
-      positions[2 * i + 1] = Math.min(last, positions[2 * i] + 1);
+    for (long lane = 0; lane < counts.size(); lane++) {
+      long last = Math.max(0, counts.getLong(lane) - 1);
+      for (int i = 0; i < q.length; i++) {
+        long below = (long) ((double) last * q[i]);
+        positions.setLong(below, lane, 2L * i);
+        positions.setLong(Math.min(last, below + 1), lane, 2L * i + 1);
+      }
     }
-    Distribution pairs = Distributions.insertAxis(rows, 1, 2L * q.length);
-    DenseTensor wanted =
-        new DenseTensor(
-            lanes.world(), pairs, JavaArrays.copyOf(positions, counts.length, 2L * q.length));
     DenseTensor sorted = Sorter.values(false).along(lanes, 1);
-    return AlongAxis.take(sorted, wanted, 1).redistribute(pairs).shard().toDoubleArray();
+    return AlongAxis.take(sorted, new DenseTensor(lanes.world(), pairs, positions), 1)
+        .redistribute(pairs)
+        .shard();
   }
 }

@@ -23,7 +23,7 @@ public final class Search {
 
   public static DenseTensor places(Tensor sorted, Tensor values, boolean right) {
     List<DenseTensor> operands = Operands.dense("searchsorted", sorted, values);
-    operands.forEach(operand -> Tallies.requireReal(operand, "searchsorted"));
+    operands.forEach(operand -> Operands.requireReal(operand, "searchsorted"));
     if (sorted.ndim() != 1) {
       throw new IllegalArgumentException(
           "searchsorted searches a vector, not shape " + Axes.format(sorted.shape()));

@@ -31,12 +31,6 @@ public final class Tallies {
 
   private Tallies() {}
 
-  public static void requireReal(Tensor tensor, String operation) {
-    if (tensor.dtype().isComplex()) {
-      throw new IllegalArgumentException(operation + " takes real numbers, not " + tensor.dtype());
-    }
-  }
-
   public static Tensor evenEdges(Tensor tensor, int bins, double low, double high) {
     if (bins < 1 || !(low <= high && Double.isFinite(high - low))) {
       throw new IllegalArgumentException(
@@ -50,7 +44,7 @@ public final class Tallies {
 
   public static Histogram histogram(Tensor tensor, Tensor edges, @Nullable Tensor weights) {
     DenseTensor values = beside(weights, tensor, "histogram");
-    requireReal(values, "histogram");
+    Operands.requireReal(values, "histogram");
     double[] cuts = edges.toDoubleArray();
     if (cuts.length < 2 || !IntStream.range(1, cuts.length).allMatch(i -> cuts[i - 1] <= cuts[i])) {
       throw new IllegalArgumentException(
@@ -125,7 +119,7 @@ public final class Tallies {
       return Stretching.dense(
           DenseTensor.replicated(bins.world(), Strided.scalar(DType.INT64, 1L)), bins.shape());
     }
-    requireReal(weights, "a weighted count");
+    Operands.requireReal(weights, "a weighted count");
     if (!Arrays.equals(weights.shape(), bins.shape())) {
       throw new IllegalArgumentException(
           "weights of shape %s do not fit shape %s"

@@ -82,27 +82,27 @@ public final class Take {
         long first = row % taken;
         long end = Math.min(taken, first + to - row);
         if (rowBytes == Long.BYTES) {
-  longs(block, first, end, out + (row - first) * Long.BYTES);
-  row += end - first;
-  continue;
-}
-for (long i = first; i < end; i++, row++) {
-            move(block + index(i) * rowBytes, out + row * rowBytes, rowBytes);
+          longs(block, first, end, out + (row - first) * Long.BYTES);
+          row += end - first;
+          continue;
+        }
+        for (long i = first; i < end; i++, row++) {
+          move(block + index(i) * rowBytes, out + row * rowBytes, rowBytes);
         }
       }
     }
 
     /** The shorter the loop, the more cache misses the processor overlaps. */
-private void longs(long block, long from, long to, long target) {
-  long list = indices;
-  long limit = extent;
-  for (long at = from * Long.BYTES; at < to * Long.BYTES; at += Long.BYTES) {
-    long index = Objects.checkIndex(Raw.getLong(list + at), limit);
-    Raw.setLong(target + at, Raw.getLong(block + index * Long.BYTES));
-  }
-}
+    private void longs(long block, long from, long to, long target) {
+      long list = indices;
+      long limit = extent;
+      for (long at = from * Long.BYTES; at < to * Long.BYTES; at += Long.BYTES) {
+        long index = Objects.checkIndex(Raw.getLong(list + at), limit);
+        Raw.setLong(target + at, Raw.getLong(block + index * Long.BYTES));
+      }
+    }
 
-void elements(long from, long to, int size) {
+    void elements(long from, long to, int size) {
       long element = from * rowBytes / size;
       for (long row = from; row < to; ) {
         long block = in + row / taken * extent * rowBytes;
