@@ -684,8 +684,8 @@ public final class Elementwise {
    * one, and makes a tensor from copies of the results.
    *
    * <p>The results keep the number of axes, and the extents of the axes that are cut. Their type
-   * and their other extents may change, alike on all ranks. Ranks that hold the same shard must
-   * return the same values. If the function throws on one rank, all ranks throw.
+   * and their other extents may change, alike on all ranks. Ranks that hold the same shard all get
+   * the lowest one's result. If the function throws on one rank, all ranks throw.
    */
   public static Tensor mapBlocks(Tensor x, UnaryOperator<NdArray> function) {
     return BlockMap.apply(DenseTensor.require(x, "mapBlocks"), function);

@@ -259,7 +259,10 @@ public final class Reductions {
     return diff(x, 1, -1);
   }
 
-  /** As {@link #diff(Tensor)}, taken {@code n} times along an axis, which gets shorter by n. */
+  /**
+   * As {@link #diff(Tensor)}, taken {@code n} times along an axis, which gets shorter by n. To
+   * prepend or append values, join them first with {@link Shapes#concat}.
+   */
   public static Tensor diff(Tensor x, int n, int axis) {
     return Differences.of(x, n, axis);
   }

@@ -135,6 +135,17 @@ class ElementwiseTest {
   }
 
   @Test
+  void mapBlocksKeepsReplicasAlike() {
+    World.run(
+        3,
+        world -> {
+          NdArray own = NdArray.of(new long[] {world.rank() + 5});
+          Tensor x = Elementwise.mapBlocks(world.replicated().arange(1), _ -> own);
+          assertEquals(5, x.local().getLong(0));
+        });
+  }
+
+  @Test
   void mapBlocksRefusesResultsThatFormNoTensor() {
     World.run(
         3,

@@ -8,8 +8,10 @@ import dev.tartan.array.internal.Axes;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.comm.Communicator;
 import dev.tartan.internal.DenseTensor;
+import dev.tartan.internal.move.MeshComms;
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.Placement;
+import dev.tartan.layout.internal.Distributions;
 import java.util.Arrays;
 import java.util.function.UnaryOperator;
 
@@ -28,6 +30,11 @@ public final class BlockMap {
         requireAlike(comm, block.extent(axis), "extents for axis " + axis);
         result = result.with(axis, Placement.whole(block.extent(axis)));
       }
+    }
+    if (Distributions.replicas(result) > 1) {
+      // Replicas must have the same bits, whatever the function did.
+      MeshComms.along(x.world(), result.mesh(), Distributions.replicaAxes(result))
+          .broadcastInto(block, 0);
     }
     return new DenseTensor(x.world(), result, block);
   }
