@@ -2,13 +2,11 @@
 
 import argparse
 import contextlib
-import dataclasses
-import json
 import re
 import statistics
 from collections import defaultdict
 
-from harness import machine, report, sides, suite
+from harness import machine, publish, report, results, sides, suite
 
 
 def sides_of(case, declared, pattern):
@@ -19,7 +17,7 @@ def sides_of(case, declared, pattern):
 def run_suite(name, options):
     """Returns whether all results agreed."""
     declared = suite.load(name)
-    results, groups, agreed = {}, defaultdict(list), True
+    groups, agreed = defaultdict(list), True
     with contextlib.ExitStack() as stack:
         started = {}
         for case in declared.cases:
@@ -35,12 +33,11 @@ def run_suite(name, options):
             for side, ratio in report.print_case(case, turns).items():
                 groups[case.group, side].append(ratio)
             agreed &= report.agree(case, turns)
-            results[case.name] = turns
+            results.save(name, case.name, turns)
     for (group, side), ratios in groups.items():
         if group:
             mean = statistics.geometric_mean(ratios)
             print(f"{group}, {side}: geometric mean {mean:.3g}, worst {max(ratios):.3g}")
-    (suite.SCRATCH / f"{name}.json").write_text(json.dumps(results, default=dataclasses.asdict))
     return agreed
 
 
@@ -50,9 +47,12 @@ def main():
     parser.add_argument("--cases", default="", metavar="REGEX")
     parser.add_argument("--sides", default="", metavar="REGEX")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--publish", action="store_true", help="only rewrite docs/performance.md")
     options = parser.parse_args()
     if unknown := set(options.suites) - set(suite.names()):
         parser.error(f"no such suite: {', '.join(sorted(unknown))}")
+    if options.publish:
+        return publish.publish()
     machine.keep_to_two_cores()
     suite.SCRATCH.mkdir(exist_ok=True)
     agreed = [run_suite(name, options) for name in options.suites or suite.names()]

@@ -14,6 +14,7 @@ WARM_UP_SECONDS = 0.5
 MEASURE_SECONDS = 0.5
 BATCH_SECONDS = 0.05
 MIN_BATCHES = 3
+ENOUGH_SECONDS = 1.0
 
 
 class OneRank:
@@ -46,7 +47,7 @@ def measure(comm, work, checksum):
         each, spent = seconds / calls, spent + seconds
     calls = math.ceil(BATCH_SECONDS / each)
     batches = []
-    while len(batches) < MIN_BATCHES or sum(batches) < MEASURE_SECONDS:
+    while sum(batches) < (ENOUGH_SECONDS if len(batches) < MIN_BATCHES else MEASURE_SECONDS):
         batches.append(time_batch(comm, work, calls))
     return statistics.median(batches) / calls, first, value, sum(comm.allgather(peak_bytes()))
 

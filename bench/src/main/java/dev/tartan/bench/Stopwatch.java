@@ -22,6 +22,7 @@ final class Stopwatch {
   private static final double MEASURE_SECONDS = 0.5;
   private static final double BATCH_SECONDS = 0.05;
   private static final int MIN_BATCHES = 3;
+  private static final double ENOUGH_SECONDS = 1;
 
   private final Communicator comm;
   private long compileMillis = COMPILER.getTotalCompilationTime();
@@ -43,7 +44,7 @@ final class Stopwatch {
     double value = checksum.applyAsDouble(results.removeFirst());
     long calls = callsPerBatch(warmUp(work, first));
     List<Double> batches = new ArrayList<>();
-    for (double spent = 0; batches.size() < MIN_BATCHES || spent < MEASURE_SECONDS; ) {
+    for (double spent = 0; spent < (batches.size() < MIN_BATCHES ? ENOUGH_SECONDS : MEASURE_SECONDS); ) {
       batches.add(timeBatch(work, calls));
       spent += batches.getLast();
     }
