@@ -44,7 +44,8 @@ final class Stopwatch {
     double value = checksum.applyAsDouble(results.removeFirst());
     long calls = callsPerBatch(warmUp(work, first));
     List<Double> batches = new ArrayList<>();
-    for (double spent = 0; spent < (batches.size() < MIN_BATCHES ? ENOUGH_SECONDS : MEASURE_SECONDS); ) {
+    for (double spent = 0;
+        spent < (batches.size() < MIN_BATCHES ? ENOUGH_SECONDS : MEASURE_SECONDS); ) {
       batches.add(timeBatch(work, calls));
       spent += batches.getLast();
     }

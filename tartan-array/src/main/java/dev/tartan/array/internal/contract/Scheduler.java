@@ -85,7 +85,10 @@ final class Scheduler {
     int axis = cheapestCut(job, parts, smallOutput);
     if (axis >= 0 && job.axes().get(axis).c() == 0) {
       splitSum(job, axis, (int) Math.min(parts, job.axes().get(axis).extent()));
-    } else if (Gram.find(job) instanceof Gram gram) {
+      return;
+    }
+    Gram gram = Gram.find(job);
+    if (gram != null) {
       gram.run(parts);
     } else {
       List<Job> jobs = new ArrayList<>();
@@ -95,7 +98,8 @@ final class Scheduler {
   }
 
   private static void runHere(Job job) {
-    if (Gram.find(job) instanceof Gram gram) {
+    Gram gram = Gram.find(job);
+    if (gram != null) {
       gram.run(1);
     } else {
       Staging.run(job);
