@@ -75,6 +75,9 @@ public final class Subworlds {
                 "rank %d shares a subworld with rank %d, but passed another tensor: %s"
                     .formatted(world.rank(), root, tensor));
           }
+          if (isMember && tensor instanceof DenseTensor dense) {
+            dense.shard().buffer().requireLive();
+          }
         });
     long[] shape = header.extents();
     long[] cuttable = shape.length == 0 ? new long[] {1} : shape;
@@ -83,17 +86,17 @@ public final class Subworlds {
     Distribution there = Distribution.split(members.length, axis, cuttable);
     Distribution here = embedded(there, members, world.size());
     try (TensorScope scope = TensorScope.open()) {
-      Tensor source;
-      if (isMember) {
-        Tensor own = Objects.requireNonNull(tensor);
-        own = shape.length == 0 ? own.reshape(cuttable) : own;
-        source = Worlds.relabelled(own.redistribute(there), world, here);
-      } else {
-        source = header.nothing(world, here);
-      }
+      // The other ranks must hear of a failure within the subworld, or they would wait for ever.
+      Tensor own = comm.agree(() -> isMember ? recut(Objects.requireNonNull(tensor), there) : null);
+      Tensor source =
+          own == null ? header.nothing(world, here) : Worlds.relabelled(own, world, here);
       Tensor result = header.cutAxis < 0 ? source.replicate() : source.resplit(axis);
       return scope.keep(shape.length == 0 ? result.reshape(shape) : result);
     }
+  }
+
+  private static Tensor recut(Tensor tensor, Distribution split) {
+    return (tensor.ndim() == 0 ? tensor.reshape(1) : tensor).redistribute(split);
   }
 
   /** What the ranks outside a subworld must know of its tensor. A dense one's fill is zero. */

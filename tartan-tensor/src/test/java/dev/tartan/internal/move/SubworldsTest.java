@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tartan.Layouts;
+import dev.tartan.Scope;
 import dev.tartan.Tensor;
 import dev.tartan.World;
 import dev.tartan.layout.Distribution;
@@ -89,6 +90,32 @@ class SubworldsTest {
           Tensor sum = wide.replicate().add(small);
           assertSame(team, sum.world());
           Numbered.check(sum, i -> 2 * i[0]);
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"8/ranks", "8/ranks%1", "8"})
+  void aFreedTensorIsRefusedOutsideItsSubworldToo(String form) {
+    World.run(
+        3,
+        world -> {
+          World team = world.subworld(world.rank() / 2);
+          Distribution whole = Distribution.replicated(team.size(), 8);
+          Distribution distribution =
+              switch (form) {
+                case "8/ranks" -> whole.withBlocks(0, "ranks");
+                case "8/ranks%1" -> whole.withCyclic(0, 1, "ranks");
+                default -> whole;
+              };
+          Tensor dense;
+          Tensor sparse;
+          try (Scope _ = team.scope()) {
+            dense = team.distributed(distribution).arange(8);
+            sparse = dense.toSparse();
+          }
+          assertThrows(IllegalStateException.class, () -> Layouts.toWorld(dense, world, 0));
+          assertThrows(IllegalStateException.class, () -> Layouts.toWorld(sparse, world, 0));
+          assertEquals(28, Layouts.toWorld(team.arange(8), world, 0).sum().toLong());
         });
   }
 
