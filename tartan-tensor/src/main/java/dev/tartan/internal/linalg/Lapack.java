@@ -59,6 +59,16 @@ final class Lapack {
     }
   }
 
+  /** LAPACKE counts a complex SVD's real workspace in 32 bits, and overruns it if that wraps. */
+  static void requireComplexSvdFits(long rows, long columns) {
+    long shorter = Math.min(rows, columns);
+    if (shorter * Math.max(5 * shorter + 7, 2 * (rows + columns) + 1) > Integer.MAX_VALUE) {
+      throw new IllegalArgumentException(
+          "a complex %d x %d matrix is too large for LAPACK's SVD, whose workspace would pass 2^31 elements"
+              .formatted(rows, columns));
+    }
+  }
+
   /**
    * Calls the routine for a type, and returns its {@code info}, which is not negative.
    *

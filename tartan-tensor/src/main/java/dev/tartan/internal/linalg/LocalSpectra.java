@@ -39,6 +39,9 @@ final class LocalSpectra {
   static List<Strided> svd(List<Matrix> matrices) {
     Matrix a = matrices.getFirst();
     DType dtype = a.array().dtype();
+    if (dtype.isComplex()) {
+      Lapack.requireComplexSvdFits(a.rows(), a.columns());
+    }
     long k = Math.min(a.rows(), a.columns());
     Matrix u = Matrix.empty(dtype, a.rows(), k);
     Matrix vh = Matrix.empty(dtype, k, a.columns());
