@@ -32,24 +32,11 @@ public record IndexRuns(long first, long size, long runLength, long period) {
     return size <= runLength || runLength == period;
   }
 
-  /** Returns the number of runs. */
-  public long runCount() {
-    return Math.ceilDiv(size, runLength);
-  }
-
-  /** Returns the first global index of a run, whose local index is {@code run * runLength()}. */
-  public long runStart(long run) {
-    return first + run * period;
-  }
-
-  /** Returns the number of indices in a run. */
-  public long runSize(long run) {
-    return Math.min(runLength, size - run * runLength);
-  }
-
   /** Returns the global index at a local index. */
   public long global(long local) {
-    return local < runLength ? first + local : runStart(local / runLength) + local % runLength;
+    return local < runLength
+        ? first + local
+        : first + local / runLength * period + local % runLength;
   }
 
   /** Returns how many of the indices are smaller than {@code global}: if held, its local index. */

@@ -47,7 +47,7 @@ public final class FlatRuns {
     }
     IndexRuns runs = indices[lastCut];
     long index = local / inner % runs.size();
-    long left = runs.runSize(index / runs.runLength()) - index % runs.runLength();
+    long left = Math.min(runs.runLength() - index % runs.runLength(), runs.size() - index);
     return left * inner - local % inner;
   }
 
