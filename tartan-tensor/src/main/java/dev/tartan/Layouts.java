@@ -58,9 +58,9 @@ public final class Layouts {
   }
 
   /**
-   * Gives every subworld its own copy of the whole tensor: replicated if the tensor is, and else
-   * split along its first cut axis. Collective over the tensor's world; each rank passes its own
-   * result of one {@link World#subworld} call.
+   * Gives every subworld the whole tensor: as a view if it is replicated, and else split along its
+   * first cut axis, copying what has to move. Collective over the tensor's world; each rank passes
+   * its own result of one {@link World#subworld} call.
    */
   public static Tensor toSubworld(Tensor tensor, World subworld) {
     return Subworlds.copyInto(tensor, RankWorld.of(subworld));
@@ -76,8 +76,9 @@ public final class Layouts {
   }
 
   /**
-   * Copies a subworld's tensor to a world from which that subworld was split: replicated if the
-   * tensor is, and else split along its first cut axis. Collective over {@code world}.
+   * Brings a subworld's tensor to a world from which that subworld was split: replicated if the
+   * tensor is, and else split along its first cut axis. It copies unless nothing has to move.
+   * Collective over {@code world}.
    *
    * @param tensor the tensor; ignored, and so possibly null, on ranks of other subworlds
    * @param root the rank in {@code world} of any member of the sending subworld

@@ -41,7 +41,7 @@ public final class Reductions {
     return Reduce.apply(Reduction.PROD, x, 0, keepDims, axes);
   }
 
-  /** Returns the smallest element, or NaN if any is. No elements are refused. */
+  /** Returns the smallest element, or NaN if any is. An empty axis is refused. */
   public static Tensor min(Tensor x, int... axes) {
     return min(x, false, axes);
   }
@@ -51,7 +51,7 @@ public final class Reductions {
     return Reduce.apply(Reduction.MIN, x, 0, keepDims, axes);
   }
 
-  /** Returns the largest element, or NaN if any is. No elements are refused. */
+  /** Returns the largest element, or NaN if any is. An empty axis is refused. */
   public static Tensor max(Tensor x, int... axes) {
     return max(x, false, axes);
   }
@@ -211,7 +211,7 @@ public final class Reductions {
     return Reduce.apply(Reduction.NANSTD, x, ddof, keepDims, axes);
   }
 
-  /** Returns the {@link #argmin} of the elements that are not NaN. Only NaN is refused. */
+  /** Returns the {@link #argmin} of the elements that are not NaN. An all-NaN lane is refused. */
   public static Tensor nanargmin(Tensor x, int... axes) {
     return nanargmin(x, false, axes);
   }
@@ -221,7 +221,7 @@ public final class Reductions {
     return Reduce.apply(Reduction.NANARGMIN, x, 0, keepDims, axes);
   }
 
-  /** Returns the {@link #argmax} of the elements that are not NaN. Only NaN is refused. */
+  /** Returns the {@link #argmax} of the elements that are not NaN. An all-NaN lane is refused. */
   public static Tensor nanargmax(Tensor x, int... axes) {
     return nanargmax(x, false, axes);
   }

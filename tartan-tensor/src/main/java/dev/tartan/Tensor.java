@@ -220,7 +220,7 @@ public sealed interface Tensor permits DenseTensor, SparseTensor {
    */
   Tensor withFill(double fill);
 
-  /** As {@link #withFill(double)}, exact for every long. */
+  /** As {@link #withFill(double)}, exact for every long. Not collective. */
   Tensor withFill(long fill);
 
   /** Returns the value of a 0-d tensor, the same on every rank. Not collective. */

@@ -176,8 +176,7 @@ public sealed interface TensorFactory permits World, Factory {
   }
 
   /**
-   * Returns the tensor made of a copy of each rank's shard. Nothing moves between ranks.
-   * Collective.
+   * Returns the tensor made of a copy of each rank's shard. Collective.
    *
    * <p>A world joins the shards in rank order along axis 0, and {@code split(axis)} along that
    * axis; there they may differ in extent, or be empty. For {@code distributed(d)} each must have

@@ -49,7 +49,9 @@ public sealed interface Communicator
     Jobs.runEmbedded(ranks, body);
   }
 
-  /** Returns the communicator of one rank that needs no body. Any thread may use it. */
+  /**
+   * Returns the communicator of one rank that needs no body. Any thread may use it. Not collective.
+   */
   static Communicator local() {
     return Jobs.local();
   }
