@@ -14,6 +14,7 @@ import dev.tartan.plan.internal.cost.Costs;
 import dev.tartan.plan.internal.cost.Machine;
 import dev.tartan.plan.internal.program.Program;
 import dev.tartan.plan.internal.program.Stage;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,6 +58,18 @@ class PlannerTest {
     double received = (double) plan.maxBytesReceivedPerRank() / 8;
     assertTrue(received <= 1.5 * bound, () -> received / bound + "\n" + plan);
     assertEquals(2.0 * (double) m * (double) n * (double) k, plan.flops());
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {15, 16, 17, 18, 26})
+  void memoryFollowsTheEntriesHoweverManyElementsThereAre(int order) {
+    String letters = "abcdefghijklmnopqrstuvwxyz".substring(0, order);
+    long[] extents = new long[order];
+    Arrays.fill(extents, 1L << 60);
+    String spec = letters + "->" + letters.substring(1);
+    Program plan = Planner.plan(problem(spec, 4, Map.of(0, 1000L), letters, extents));
+    assertFalse(plan.toJson().contains("NaN"), plan::toJson);
+    assertTrue(plan.peakBytesPerRank() > 1000 && plan.peakBytesPerRank() < 1 << 20, plan::toString);
   }
 
   @Test

@@ -7,18 +7,22 @@ import static dev.tartan.array.DType.INT64;
 import static dev.tartan.array.DType.INT8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tartan.Einsum;
 import dev.tartan.Scope;
+import dev.tartan.Sparse;
 import dev.tartan.Tensor;
 import dev.tartan.World;
 import dev.tartan.array.Monoid;
 import dev.tartan.array.Semiring;
 import dev.tartan.internal.einsum.Explained;
 import dev.tartan.layout.Distribution;
+import dev.tartan.layout.Mesh;
+import dev.tartan.layout.Placement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -168,6 +172,69 @@ class EinsumTest {
           Tensor v = counting(world, 3000);
           assertThrows(RuntimeException.class, () -> Einsum.of("i,i", v, v).over(picky).evaluate());
           assertEquals(3000L * 3001 * 6001 / 6, Einsum.of("i,i", v, v).evaluate().toLong());
+        });
+  }
+
+  @Test
+  void anAdditionThatThrowsInOneGroupThrowsOnAll() {
+    Semiring picky =
+        Semiring.ofLong(
+            "picky",
+            0,
+            (x, y) -> x * y == 3 * 4 ? Math.divideExact(x, 0) : x + y,
+            1,
+            (x, y) -> x * y);
+    Mesh mesh = Mesh.of("rows", 2, "columns", 2);
+    Distribution tiles =
+        Distribution.replicated(mesh, 2, 2)
+            .with(0, Placement.blocks(mesh, 2, 0))
+            .with(1, Placement.blocks(mesh, 2, 1));
+    World.run(
+        4,
+        world -> {
+          Einsum rowSums = Einsum.of("ij->i", counting(world, 2, 2).redistribute(tiles));
+          assertThrows(RuntimeException.class, rowSums.over(picky)::evaluate);
+          assertArrayEquals(new long[] {3, 7}, rowSums.evaluate().toLongArray());
+        });
+  }
+
+  @Test
+  void aReleasedAddendOrMaskThrowsOnEmptyShardsToo() {
+    World.run(
+        3,
+        world -> {
+          Tensor released;
+          try (Scope _ = world.scope()) {
+            released = counting(world, 2, 2);
+          }
+          Einsum product =
+              Einsum.of("ik,kj->ij", counting(world, 2, 2), counting(world, 2, 2).replicate());
+          assertThrows(IllegalStateException.class, product.plus(1, released)::evaluate);
+          assertThrows(IllegalStateException.class, product.mask(released)::evaluate);
+          assertArrayEquals(new long[] {7, 10, 15, 22}, product.evaluate().toLongArray());
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void aSparseTensorMayHaveMoreElementsThanADoubleCounts(int ranks) {
+    String letters = "abcdefghijklmnopqrstuvwxyz";
+    long[] shape = new long[letters.length()];
+    Arrays.fill(shape, 1L << 50);
+    World.run(
+        ranks,
+        world -> {
+          long[][] at = new long[shape.length][];
+          Arrays.fill(at, new long[] {(long) world.rank() << 48});
+          Tensor a = Sparse.fromCoordinates(world, shape, at, new double[] {2});
+          assertEquals(2.0 * ranks, a.sum().toDouble());
+          assertEquals(0, a.mean().toDouble());
+          Einsum squares =
+              Einsum.of(letters + "," + letters + "->" + letters.substring(1), a, a.resplit(1));
+          String json = squares.plan().toJson();
+          assertFalse(json.contains("NaN"), json);
+          assertTrue(squares.plan().peakBytesPerRank() > 0, json);
+          assertEquals(4.0 * ranks, squares.evaluate().sum().toDouble());
         });
   }
 

@@ -19,6 +19,7 @@ import dev.tartan.plan.internal.program.Step;
 import dev.tartan.plan.internal.sequence.KernelCost;
 import dev.tartan.plan.internal.sequence.Product;
 import dev.tartan.plan.internal.sequence.Term;
+import dev.tartan.plan.internal.spec.Labels;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -211,7 +212,8 @@ final class StepPricing {
     Product product = task.product();
     List<Term> terms = new ArrayList<>();
     for (int i = 0; i < fed.size(); i++) {
-      double elements = Math.max(1, Distributions.largestShard(fed.get(i).distribution()));
+      double elements =
+          Math.clamp(Distributions.largestShard(fed.get(i).distribution()), 1, Labels.LARGEST_SIZE);
       terms.add(task.inputs().get(i).term().withDensity(fed.get(i).shardEntries() / elements));
     }
     @Nullable Term pattern = product.pattern() == null ? null : terms.getLast();
@@ -226,8 +228,9 @@ final class StepPricing {
   }
 
   private Storage output(Distribution distribution, double density) {
+    double elements = Math.min(Labels.LARGEST_SIZE, Distributions.elements(distribution));
     return task.product().sparseOutput()
-        ? Storage.sparse(distribution, elementBytes, Distributions.elements(distribution) * density)
+        ? Storage.sparse(distribution, elementBytes, elements * density)
         : Storage.dense(distribution, elementBytes, false);
   }
 

@@ -21,6 +21,9 @@ final class Arguments {
   final @Nullable Tensor addend;
   final @Nullable Tensor mask;
 
+  /** The operands, and then the addend and the mask if there are any. */
+  final List<Tensor> tensors;
+
   /** The type of all arithmetic, and of the result. */
   final DType dtype;
 
@@ -30,6 +33,7 @@ final class Arguments {
     List<Tensor> all = Worlds.common(allTensors(request));
     int count = request.operands.size();
     this.world = RankWorld.of(all.getFirst().world());
+    this.tensors = all;
     this.operands = all.size() == count ? all : all.subList(0, count);
     this.addend = request.addend == null ? null : all.get(count);
     this.mask = request.selection == null ? null : all.getLast();

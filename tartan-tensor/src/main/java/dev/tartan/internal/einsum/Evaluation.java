@@ -45,7 +45,7 @@ final class Evaluation {
   }
 
   Tensor run() {
-    arguments.operands.forEach(Shards::requireLive);
+    arguments.tensors.forEach(Shards::requireLive);
     Distribution distribution = program.distribution();
     // A replicated result has the same bits everywhere only if all ranks use as many threads.
     int threads = Math.min(Parallel.threads(), program.problem().machine().threads());

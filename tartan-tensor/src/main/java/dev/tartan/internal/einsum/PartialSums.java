@@ -10,6 +10,7 @@ import dev.tartan.internal.move.MeshComms;
 import dev.tartan.internal.sparse.SparseRedistribution;
 import dev.tartan.plan.internal.mapping.Reduction;
 import java.util.Arrays;
+import java.util.function.Supplier;
 
 /** Adds up the partial results of the ranks that shared a summed index. */
 record PartialSums(Arguments arguments, Reduction reduction, Guard guard) {
@@ -45,7 +46,7 @@ record PartialSums(Arguments arguments, Reduction reduction, Guard guard) {
         MeshComms.along(world, reduction.partial().mesh(), reduction.group().meshAxes());
     if (!reduction.scatters()) {
       Strided sum = guard.run(partial::contiguous);
-      return group.reduction(sum, arguments.semiring.add()).inPlace().toAll();
+      return within(group, () -> group.reduction(sum, arguments.semiring.add()).inPlace().toAll());
     }
     int[] order = scatterOrder();
     Strided swapped = partial.transpose(order);
@@ -56,11 +57,15 @@ record PartialSums(Arguments arguments, Reduction reduction, Guard guard) {
     shape[0] = rows[group.rank()];
     Strided source = guard.run(swapped::contiguous);
     Strided share = guard.run(() -> Strided.empty(arguments.dtype, shape));
-    return group
-        .reduction(source, arguments.semiring.add())
-        .into(share)
-        .scatter(rows)
+    return within(
+            group,
+            () -> group.reduction(source, arguments.semiring.add()).into(share).scatter(rows))
         .transpose(order);
+  }
+
+  /** Runs a group's collective, whose failure the other groups must hear of too. */
+  private Strided within(Communicator group, Supplier<Strided> collective) {
+    return group.size() == arguments.world.size() ? collective.get() : guard.run(collective);
   }
 
   private SparseBlock sum(SparseBlock partial) {

@@ -120,8 +120,10 @@ public final class SparseReductions {
   private Strided sum(Terms terms) {
     boolean exact = terms.dtype().isInteger();
     Strided gaps = exact ? fibers.wrappedGaps() : fibers.gaps();
-    Strided unstored = apply(Op.MULTIPLY, terms.fill, gaps).as(terms.dtype());
     Strided zero = Strided.scalar(terms.dtype(), 0);
+    Strided multiple = apply(Op.MULTIPLY, terms.fill, gaps).as(terms.dtype());
+    // Past 2^1024 the gaps count as infinite, and zero times that would be NaN.
+    Strided unstored = apply(Op.WHERE, apply(Op.EQUAL, terms.fill, zero), zero, multiple);
     // Adding to +0 first makes a sum of negative zeros positive, as in NumPy.
     Strided stored = apply(Op.ADD, fibers.fold(terms.stored, Monoid.SUM), zero);
     return withGaps(stored, Op.ADD, unstored);

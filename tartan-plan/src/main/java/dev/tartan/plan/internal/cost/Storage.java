@@ -3,6 +3,8 @@ package dev.tartan.plan.internal.cost;
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.Placement;
 import dev.tartan.layout.internal.Distributions;
+import dev.tartan.plan.internal.spec.Labels;
+import java.util.function.IntToLongFunction;
 
 /**
  * How a tensor lies in the ranks' memories: all that the planner knows of it.
@@ -32,13 +34,14 @@ public record Storage(
 
   /** A sparse tensor whose entries are spread evenly over its indices. */
   public static Storage sparse(Distribution distribution, int elementBytes, double entries) {
-    double share = ratio(Distributions.largestShard(distribution), distribution);
+    double share = largestShare(distribution);
     return new Storage(distribution, elementBytes, false, true, entries, entries * share);
   }
 
   /** The share of the elements that is stored. */
   public double density() {
-    return sparse ? Math.min(1, ratio(entries, distribution)) : 1;
+    double elements = Math.min(Labels.LARGEST_SIZE, Distributions.elements(distribution));
+    return !sparse ? 1 : elements > 0 ? Math.min(1, entries / elements) : 0;
   }
 
   /** The bytes of one entry, with its coordinates if it is sparse. */
@@ -63,11 +66,15 @@ public record Storage(
     if (!sparse) {
       return dense(target, elementBytes, needsCast);
     }
-    double kept = entries * ratio(Distributions.elements(target), distribution);
-    double shard = kept * ratio(Distributions.largestShard(target), target);
+    double kept = entries * ratio(target.ndim(), target::extent, distribution::extent);
+    double shard = kept * largestShare(target);
     if (keepsCuts(target)) {
-      double before = Math.max(1, Distributions.largestShard(distribution));
-      shard = shardEntries * Distributions.largestShard(target) / before;
+      shard =
+          shardEntries
+              * ratio(
+                  target.ndim(),
+                  axis -> target.placement(axis).largestPart(),
+                  axis -> distribution.placement(axis).largestPart());
     }
     return new Storage(target, elementBytes, needsCast, true, kept, Math.min(kept, shard));
   }
@@ -82,8 +89,17 @@ public record Storage(
     return true;
   }
 
-  private static double ratio(double count, Distribution whole) {
-    double elements = Distributions.elements(whole);
-    return elements == 0 || Double.isInfinite(elements) ? 0 : count / elements;
+  /** The share of the elements that the largest shard covers. */
+  private static double largestShare(Distribution whole) {
+    return ratio(whole.ndim(), axis -> whole.placement(axis).largestPart(), whole::extent);
+  }
+
+  /** The ratio of two volumes, taken axis by axis since either may be too large for a double. */
+  private static double ratio(int ndim, IntToLongFunction part, IntToLongFunction whole) {
+    double ratio = 1;
+    for (int axis = 0; axis < ndim; axis++) {
+      ratio *= (double) part.applyAsLong(axis) / (double) Math.max(1, whole.applyAsLong(axis));
+    }
+    return ratio;
   }
 }

@@ -35,7 +35,10 @@ public final class Traffic {
     if (elements == 0 && !from.sparse() && isBlocked(source) && isBlocked(to)) {
       return new Effort(machine.seconds(Cost.CALL, 1), 0, 0, 0);
     }
-    double received = Math.min(moved.shardEntries(), elements * from.density());
+    double received =
+        Double.isFinite(elements)
+            ? Math.min(moved.shardEntries(), elements * from.density())
+            : moved.shardEntries();
     double sent =
         Math.min(received * imbalance(from), from.shardEntries() * copiesSent(source, to));
     double seconds =

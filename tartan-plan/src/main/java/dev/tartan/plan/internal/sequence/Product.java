@@ -53,7 +53,10 @@ public record Product(
     List<Term> sparse = inputs.stream().filter(Term::sparse).toList();
     List<Term> inner = sparse.stream().filter(t -> !output.containsAll(t.labels())).toList();
     List<Term> outer = sparse.stream().filter(t -> output.containsAll(t.labels())).toList();
-    double chances = new Product(inner, null, output, true).summed().size(extent);
+    // Densities are shares of sizes that stop growing, so the chances stop with them.
+    double mostChances = Labels.LARGEST_SIZE / Math.max(1, output.size(extent));
+    double chances =
+        Math.min(mostChances, new Product(inner, null, output, true).summed().size(extent));
     double each = overlap(inner);
     double reached = each >= 1 ? 1 : -Math.expm1(chances * Math.log1p(-each));
     // Real patterns are correlated, so the sparsest bound is safer than their product.

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The index labels of a tensor's axes, in order. An immutable value. */
 public final class Labels {
+  /** Where sizes stop growing, so that estimates stay finite. */
+  public static final double LARGEST_SIZE = 1e300;
+
   /** The labels of a scalar. */
   public static final Labels NONE = new Labels(new int[0]);
 
@@ -121,11 +124,13 @@ public final class Labels {
     return axes;
   }
 
-  /** The product of the extents. It stops at 1e300, so that a density of 0 still cancels it. */
+  /**
+   * The product of the extents. It stops at LARGEST_SIZE, so that a density of 0 still cancels it.
+   */
   public double size(IntToDoubleFunction extentByLabel) {
     double size = 1;
     for (int label : labels) {
-      size = Math.min(1e300, size * extentByLabel.applyAsDouble(label));
+      size = Math.min(LARGEST_SIZE, size * extentByLabel.applyAsDouble(label));
     }
     return size;
   }
