@@ -70,6 +70,15 @@ class FileCommandsTest {
   }
 
   @Test
+  void whatIsPassedOverIsWarnedOf() throws IOException {
+    Files.writeString(folder.resolve("a.csv"), "colour,x\nred,1\n#00ff00,2\n");
+    String skipped = tartan("convert", "a.csv", "b.npy", "--columns", "x").succeeded().err();
+    assertTrue(skipped.contains("a.csv: rows that start with # or % are skipped"), skipped);
+    String ignored = tartan("convert", "b.npy", "c.csv", "--delimiter", ";").succeeded().err();
+    assertTrue(ignored.contains("b.npy: --delimiter (ReadOptions.delimiter) is ignored"), ignored);
+  }
+
+  @Test
   void badInputGivesOneMessageAndNoFile() throws IOException {
     Files.writeString(folder.resolve("a.csv"), "1,2\n3,4\n5,x\n");
     Result failure = tartan("convert", "a.csv", "b.npy", "--no-header", "-n", 3);

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Settles what a file leaves open. Immutable: each method returns a changed copy, and none is
- * collective. A format ignores the options that mean nothing to it.
+ * collective. A format ignores, with a warning, the options that mean nothing to it.
  *
  * {@snippet :
  * ReadOptions bills = ReadOptions.defaults().columns("bill_length_mm", "bill_depth_mm");

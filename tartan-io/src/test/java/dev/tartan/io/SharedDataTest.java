@@ -7,9 +7,12 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.tartan.Reductions;
 import dev.tartan.Tensor;
 import dev.tartan.World;
+import dev.tartan.array.DType;
 import dev.tartan.array.NdArray;
 import dev.tartan.internal.SparseTensor;
 import dev.tartan.testkit.SharedData;
@@ -17,6 +20,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -35,6 +39,19 @@ class SharedDataTest {
           "unicode.npy", "holds text",
           "structured.npy", "holds records");
 
+  private static final Map<String, DType> TYPES =
+      Map.ofEntries(
+          Map.entry("b1", DType.BOOL),
+          Map.entry("u1", DType.UINT8),
+          Map.entry("i1", DType.INT8),
+          Map.entry("i2", DType.INT16),
+          Map.entry("i4", DType.INT32),
+          Map.entry("u8", DType.INT64),
+          Map.entry("f2", DType.FLOAT32),
+          Map.entry("f4", DType.FLOAT32),
+          Map.entry("f8", DType.FLOAT64),
+          Map.entry("c16", DType.COMPLEX128));
+
   @Test
   void matrixMarket() throws IOException {
     for (Path file : readable("mtx")) {
@@ -48,6 +65,13 @@ class SharedDataTest {
                 facts.toLowerCase(Locale.ROOT).contains("| coordinate"), tensor.isSparse());
             if (tensor instanceof SparseTensor sparse && !file.toString().contains("_dup")) {
               assertEquals(Long.parseLong(find(facts, "(\\d+) expanded")), sparse.nnz());
+            }
+            if (tensor instanceof SparseTensor sparse) {
+              long zeros = sparse.nnz() - Reductions.countNonzero(sparse).toLong();
+              assertEquals(Long.parseLong(find(facts, "(\\d+) explicit zeros")), zeros);
+            }
+            if (facts.contains("; triangles")) {
+              assertEquals(find(facts, "; (triangles[^;]*);"), new Graph(tensor).counts());
             }
             assertSum(find(facts, "sum (\\S+) \\|$"), tensor);
           });
@@ -63,10 +87,17 @@ class SharedDataTest {
   }
 
   @Test
+  void collaborations() {
+    Tensor edges = TensorFiles.read(World.local(), SharedData.path("mtx/ca-GrQc.mtx"));
+    assertEquals(17, new Graph(edges).diameter());
+  }
+
+  @Test
   void frostt() throws IOException {
     for (Path file : readable("tns")) {
       String facts = factsOf(file.getFileName().toString());
       long[] shape = numbers(find(facts, "max \\[(.*?)]"));
+      long[] least = numbers(find(facts, "min index \\[(.*?)]"));
       ReadOptions options = DEFAULTS;
       if (facts.contains("NO VALUE COLUMN")) {
         assertRefused(file, options, "--no-values");
@@ -75,6 +106,7 @@ class SharedDataTest {
         assertRefused(file, options, "line 2: the index in column 4 is 0", "--index-base");
         options = options.indexBase(1, 1, 1, 0);
         shape[3]++;
+        least[3]++;
         assertEquals(
             spelled(file.resolveSibling("splatt_small4.tns"), DEFAULTS), spelled(file, options));
       }
@@ -83,6 +115,11 @@ class SharedDataTest {
           options,
           tensor -> {
             assertArrayEquals(shape, tensor.shape());
+            assertArrayEquals(
+                least,
+                Graph.positions(tensor).stream()
+                    .mapToLong(axis -> Arrays.stream(axis).min().orElseThrow() + 1)
+                    .toArray());
             assertEquals(
                 Long.parseLong(find(facts, "(\\d+) lines")), ((SparseTensor) tensor).nnz());
             assertSum(find(facts, "sum (\\S+)"), tensor);
@@ -100,10 +137,12 @@ class SharedDataTest {
             DEFAULTS,
             tensor -> {
               assertArrayEquals(numbers(find(facts, "'shape': \\((.*?)\\)")), tensor.shape());
+              assertEquals(TYPES.get(find(facts, "'descr': '\\W+(\\w+)'")), tensor.dtype());
               assertSum(find(facts, "sum ([^ ;]+)"), tensor);
             });
       }
     }
+    assertEquals("(2,) float64 1 1", spelled(SharedData.path("npy/python3.npy"), DEFAULTS));
     assertEquals(
         "(2, 3) int16 0 2 4 1 3 5", spelled(SharedData.path("npy/int16_2x3_forder.npy"), DEFAULTS));
     assertEquals(
@@ -124,7 +163,7 @@ class SharedDataTest {
 
   @Test
   void hdf5() throws IOException {
-    Pattern dataset = Pattern.compile("(/\\S+) \\S+ \\(([^)]*)\\) [^;]*sum=([\\d.]+)");
+    Pattern dataset = Pattern.compile("(/\\S+) \\W+(\\w+) \\(([^)]*)\\) [^;]*sum=([\\d.]+)");
     for (Path file : readable("h5")) {
       var datasets = dataset.matcher(factsOf(file.getFileName().toString())).results().toList();
       assertFalse(datasets.isEmpty());
@@ -133,8 +172,9 @@ class SharedDataTest {
             Path.of(file + ":" + facts.group(1)),
             DEFAULTS,
             tensor -> {
-              assertArrayEquals(numbers(facts.group(2)), tensor.shape());
-              assertSum(facts.group(3), tensor);
+              assertEquals(TYPES.get(facts.group(2)), tensor.dtype());
+              assertArrayEquals(numbers(facts.group(3)), tensor.shape());
+              assertSum(facts.group(4), tensor);
             });
       }
     }
@@ -157,7 +197,12 @@ class SharedDataTest {
     check(
         SharedData.path("csv/email-Eu-core.csv"),
         DEFAULTS.edgeList(),
-        graph -> assertSum("25571", graph));
+        graph -> {
+          assertSum("25571", graph);
+          assertEquals(25571, ((SparseTensor) graph).nnz());
+          assertTrue(new Graph(graph).loops() > 0);
+          assertTrue(Reductions.countNonzero(graph.sub(graph.transpose())).toLong() > 0);
+        });
     assertRefused(SharedData.path("contractions/tccg.tsv"), DEFAULTS, "holds text");
     checkShape("contractions/tccg.tsv", DEFAULTS.columns("flops_float64"), 48, 1);
     assertRefused(SharedData.path("contractions/einsum_benchmark.tsv"), DEFAULTS, "holds text");

@@ -38,6 +38,7 @@ class TableTest {
         "# a,b|1.5,2|% remark, 5\" long|-3,4000",
         ",a,b,|,1.5,2,|,-3,4000,",
         "a;b|1.5;2;|-3;4000;",
+        "\"\"|a,b|1.5,2|\"\"|#NOTE! checked|-3,4000",
       })
   void theSameTable(String text) {
     assertEquals("(2, 2) float64 1.5 2 -3 4000", spelled(csv(text), DEFAULTS));
@@ -52,6 +53,9 @@ class TableTest {
       a,b,c|1,,3|#N/A,NA,TRUE => (2, 3) float64 1 nan 3 nan nan 1
       a,b,c|1,2,|3,4, => (2, 3) float64 1 2 nan 3 4 nan
       sepal length|1|2 => (2, 1) float64 1 2
+      x|""|1||""|2 => (4, 1) float64 nan 1 nan 2
+      from,to|2019,2020|5,7 => (2, 2) float64 2019 2020 5 7
+      "# tartan dtype=int8 shape=1x2x2",|1,2|3,4 => (1, 2, 2) int8 1 2 3 4
       0,1,2|3,4,5 => (2, 3) float64 0 1 2 3 4 5
       1,5|2,5 => (2, 2) float64 1 5 2 5
       1.234,2.345 => (1, 2) float64 1.234 2.345
@@ -80,6 +84,11 @@ class TableTest {
       weight|1,5|2,25 => --delimiter
       0,1|0.5,0.25 => --header
       2019,2020,2021|5,7,6 => --header
+      Sales||2019,2020|5,7 => give 2 to --skip-lines
+      Sales,,,|land,code,2019,2020|Peru,PE,5,7 => line 2: these consecutive numbers
+      "a" "b"|"1" 1.5 2|"2" 3 4 => has no name and counts the rows
+      a;b|1;2|#WERT!;4|5;6 => line 3: column 0 ('a'): '#WERT!' is not a number
+      #NV;2|3;4|5;6 => line 1: '#NV' is not a number
       ,a,b|0,1.5,2|1,3,4 => has no name and counts the rows
       1+2j,3|4,5 => is complex
       1,2|3,4|"5,6|7,8 => line 3: a quote that opens here is never closed
@@ -108,6 +117,21 @@ class TableTest {
     assertEquals(
         "(1, 1) float64 2", spelled(csv("a,Bill Length|1,2"), DEFAULTS.columns("bill_length")));
     assertRefused(csv("1,2"), DEFAULTS.shape(3), "--shape");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"# x,y|1,2|3,4", "# x y|1 2|3 4", "#,y|1,2|3,4", "% done;y|1;2|3;4"})
+  void aHeaderInACommentCostsNoRow(String text) {
+    ReadOptions header = DEFAULTS.header(true);
+    assertRefused(csv(text), header, "line 1", "--no-header", "1 to --skip-lines");
+    assertEquals("(2, 2) float64 1 2 3 4", spelled(csv(text), DEFAULTS));
+    assertEquals("(1, 2) float64 3 4", spelled(csv(text), header.skipLines(1)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"1.234", "1,234"})
+  void anAmbiguousNumberIsRefusedFarDownToo(String cell) {
+    assertRefused(csv("7;8|".repeat(500) + "9;" + cell), DEFAULTS, "line 501", "--decimal-mark");
   }
 
   @Test

@@ -72,7 +72,13 @@ public final class FileJob {
   /** Collective. */
   public Tensor read() {
     try (Scope scope = world().scope()) {
-      return scope.keep(explained(() -> readableFormat().read(this)));
+      Tensor tensor = explained(() -> readableFormat().read(this));
+      settings.given().keySet().stream()
+          .filter(option -> !format().takes(option))
+          .map(option -> option + " is ignored: it is not for reading this format")
+          .sorted()
+          .forEach(this::warn);
+      return scope.keep(tensor);
     }
   }
 

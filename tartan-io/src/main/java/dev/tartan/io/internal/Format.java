@@ -58,6 +58,17 @@ public enum Format {
     return this != NPY && !isContainer();
   }
 
+  /** Whether the option has a say in how this format is read. */
+  boolean takes(Option<?> option) {
+    return List.of(Option.FORMAT, Option.DTYPE).contains(option)
+        || switch (this) {
+          case NPY, NPZ, HDF5 -> false;
+          case MATRIX_MARKET -> option.equals(Option.INDEX_BASE);
+          case FROSTT -> List.of(Option.INDEX_BASE, Option.SHAPE, Option.VALUES).contains(option);
+          case CSV, TSV, SPACED -> true;
+        };
+  }
+
   Tensor read(FileJob job) {
     return switch (this) {
       case NPY -> Npy.read(job);

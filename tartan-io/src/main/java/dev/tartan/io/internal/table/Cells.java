@@ -68,7 +68,14 @@ enum Cells {
     return PLAIN;
   }
 
-  static String ambiguity(String cell) {
+  /** Refuses 1.234 below first rows that did not show the mark. */
+  static void refuseGroupingPoint(String cell) {
+    if (cell.contains(".") && POINT.reads(cell) && COMMA.reads(cell)) {
+      throw new BadFile(ambiguity(cell));
+    }
+  }
+
+  private static String ambiguity(String cell) {
     return "%s may have a decimal mark or a thousands separator; say which mark the table uses with %s"
         .formatted(BadFile.quote(cell), Option.DECIMAL_MARK);
   }

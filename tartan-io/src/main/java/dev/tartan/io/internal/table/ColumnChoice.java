@@ -68,7 +68,9 @@ final class ColumnChoice {
   /** pandas and R put their index there. */
   private boolean isRowCounter(int column) {
     List<Row> data = outline.data();
-    if (data.isEmpty() || !name(column).isEmpty() || name(column + 1).isEmpty()) {
+    boolean aloneUnnamed =
+        name(column).isEmpty() && (!name(column + 1).isEmpty() || outline.hasShortHeader());
+    if (data.isEmpty() || !aloneUnnamed) {
       return false;
     }
     int first = data.getFirst().cells().indexOf("0") == column ? 0 : 1;

@@ -53,6 +53,8 @@ final class Outline {
     if (header.isEmpty()) {
       requireNoDataAbove();
       refuseNumberedHeader();
+    } else if (header.get()) {
+      refuseCommentedHeader(sample.topComments());
     }
     if (sample.delimiter() == ',' && !job.settings().has(Option.DELIMITER)) {
       refuseLoneDecimalCommas(job.format() == Format.CSV);
@@ -76,6 +78,11 @@ final class Outline {
     return rows.subList(0, firstData).reversed().stream()
         .filter(row -> row.width() == width)
         .toList();
+  }
+
+  /** Whether all columns but the first have names, as R writes a table with row names. */
+  boolean hasShortHeader() {
+    return firstData > 0 && width > 2 && rows.get(firstData - 1).width() == width - 1;
   }
 
   private static int commonestWidth(List<Row> rows) {
@@ -141,12 +148,22 @@ final class Outline {
 
   /** Columns are often labelled 0, 1, 2 or by year. Above fractions, that is hardly data. */
   private void refuseNumberedHeader() {
-    if (firstData > 0 || rows.size() < 2 || rows.get(1).width() != width) {
+    List<Row> top = data().stream().filter(row -> row.numbers() > 0).limit(2).toList();
+    if (top.size() < 2 || top.stream().anyMatch(row -> row.width() != width)) {
       return;
     }
-    int start = isText[0] || rows.getFirst().cell(0).isEmpty() ? 1 : 0;
-    List<String> labels = rows.getFirst().cells().subList(start, width);
+    Row suspect = top.getFirst();
+    List<String> labels =
+        suspect.cells().stream()
+            .dropWhile(cell -> !Cells.isNumber(cell))
+            .takeWhile(Cells::isNumber)
+            .toList();
     if (labels.size() < 2 || !FIRST_LABEL.matcher(labels.getFirst()).matches()) {
+      return;
+    }
+    int start = suspect.cells().indexOf(labels.getFirst());
+    int end = start + labels.size();
+    if (headers().stream().anyMatch(names -> !names.cells().subList(start, end).contains(""))) {
       return;
     }
     long first = Long.parseLong(labels.getFirst());
@@ -154,12 +171,34 @@ final class Outline {
         IntStream.range(0, labels.size())
             .allMatch(i -> labels.get(i).equals(Long.toString(first + i)));
     boolean fractions =
-        rows.get(1).cells().stream().skip(start).allMatch(cell -> cell.matches(".*[.,].*"));
+        top.getLast().cells().subList(start, end).stream()
+            .allMatch(cell -> cell.matches(".*[.,].*"));
     if (counts && (first > 0 || fractions)) {
       throw new BadFile(
-          rows.getFirst().line(),
+          suspect.line(),
           "these consecutive numbers may be data or the columns' labels; say which with "
-              + Option.HEADER);
+              + Option.HEADER
+              + (suspect.equals(rows.getFirst())
+                  ? ""
+                  : ", and give " + (suspect.line() - 1) + " to " + Option.SKIP_LINES));
+    }
+  }
+
+  /** Where the names are in a comment, as numpy.savetxt puts them, the first row is data. */
+  private void refuseCommentedHeader(List<Row> comments) {
+    if (comments.isEmpty()
+        || rows.getFirst().width() != width
+        || rows.getFirst().numbers() == 0
+        || misplacedText(rows.getFirst()).isPresent()) {
+      return;
+    }
+    Row comment = comments.getLast();
+    boolean markStandsApart = comment.cell(0).length() == 1 && comment.width() == width + 1;
+    if (comment.width() == width || markStandsApart) {
+      throw new BadFile(
+          comment.line(),
+          "this comment or the numbers below it may be the header; to keep those as data, give --no-header (ReadOptions.header), or else give %d to %s"
+              .formatted(comment.line(), Option.SKIP_LINES));
     }
   }
 

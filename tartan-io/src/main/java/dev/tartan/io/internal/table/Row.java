@@ -10,8 +10,9 @@ import java.util.regex.Pattern;
  * @param line where it starts in the text that was split, counted from 1
  */
 record Row(long line, List<String> cells) {
+  /** Spreadsheets translate these, as in #WERT! or #N/D. */
   private static final Pattern SPREADSHEET_ERROR =
-      Pattern.compile("#(N/A|DIV/0!|VALUE!|REF!|NAME\\?|NUM!|NULL!)");
+      Pattern.compile("#(N/[ABD]\\b|NV\\b|[\u00a1\u00bf]?\\p{Lu}[\\p{Lu}/0]++[!?](?! \\p{L}))");
 
   int width() {
     return cells.size();
@@ -21,9 +22,12 @@ record Row(long line, List<String> cells) {
     return cells.get(column);
   }
 
-  boolean isBlankOrComment() {
-    return startsComment(cells.isEmpty() ? "" : cells.getFirst())
-        || cells.stream().allMatch(String::isEmpty);
+  boolean isBlank() {
+    return cells.stream().allMatch(String::isEmpty);
+  }
+
+  boolean isComment() {
+    return !cells.isEmpty() && startsComment(cells.getFirst());
   }
 
   static boolean startsComment(String text) {

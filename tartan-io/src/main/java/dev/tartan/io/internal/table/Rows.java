@@ -16,14 +16,17 @@ final class Rows {
 
   private static final int MOST_CELLS = 1 << 25;
 
+  /** How pandas and Python's csv module tell one column's empty cell from an empty line. */
+  private static final List<String> EMPTY_CELL = List.of("");
+
   private Rows() {}
 
-  /** Passes on every row that is neither blank nor a comment. */
+  /** Passes on every row and comment. Of blank rows, only a lone "" is passed on. */
   static void forEach(String text, char delimiter, Consumer<Row> action) {
     split(text, delimiter, false, action);
   }
 
-  /** Returns the rows of the start of a table, which may end inside a quoted cell. */
+  /** As {@link #forEach}, for the start of a table, which may end inside a quoted cell. */
   static List<Row> ofSample(String text, char delimiter) {
     List<Row> rows = new ArrayList<>();
     split(text, delimiter, true, rows::add);
@@ -48,8 +51,10 @@ final class Rows {
               .build(handler, delimiter == SPACES ? text.replace('\t', SPACES) : text)) {
         lastLine = record.getStartingLineNumber();
         Row row = new Row(lastLine, cleaned(record.getFields(), delimiter));
-        if (!row.isBlankOrComment()) {
+        if (!row.isBlank()) {
           action.accept(row);
+        } else if (record.getFields().equals(EMPTY_CELL)) {
+          action.accept(new Row(lastLine, EMPTY_CELL));
         }
       }
     } catch (CsvParseException _) {

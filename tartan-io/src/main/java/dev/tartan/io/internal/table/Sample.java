@@ -27,6 +27,7 @@ final class Sample {
   private static final Pattern SEPARATOR_LINE = Pattern.compile("\"?sep=([^\\w\"])\"?");
 
   private final List<Head.Line> lines = new ArrayList<>();
+  private final List<Head.Line> topComments = new ArrayList<>();
   private final Stamp stamp = new Stamp();
   private final char delimiter;
   private final List<Row> rows;
@@ -37,11 +38,14 @@ final class Sample {
     try (Head head = new Head(file)) {
       long bytes = 0;
       for (Head.Line line = head.next(); line != null; line = head.next()) {
+        stamp.see(line);
         Matcher separator = SEPARATOR_LINE.matcher(line.text());
         if (line.number() == 1 && separator.matches()) {
           stated = stated.or(() -> Optional.of(separator.group(1).charAt(0)));
         } else if (line.text().isBlank() || Row.startsComment(line.text().strip())) {
-          stamp.see(line);
+          if (lines.isEmpty() && line.number() > skipped) {
+            topComments.add(line);
+          }
         } else if (line.number() > skipped) {
           lines.add(line);
           bytes += line.text().length();
@@ -56,6 +60,7 @@ final class Sample {
     delimiter = stated.orElseGet(() -> findDelimiter(text, commaIsMark && !text.contains("\"")));
     rows =
         Rows.ofSample(text, delimiter).stream()
+            .filter(row -> !row.isComment())
             .map(row -> new Row(lines.get((int) row.line() - 1).number(), row.cells()))
             .toList();
   }
@@ -71,6 +76,16 @@ final class Sample {
   /** Returns the rows, numbered by the file's lines. */
   List<Row> rows() {
     return rows;
+  }
+
+  /** Returns the comments above the first row, cut into cells. */
+  List<Row> topComments() {
+    return topComments.stream()
+        .flatMap(
+            line ->
+                Rows.ofSample(line.text(), delimiter).stream()
+                    .map(row -> new Row(line.number(), row.cells())))
+        .toList();
   }
 
   /** Returns where the line after the sample starts in the file. */
@@ -96,6 +111,7 @@ final class Sample {
         cuts.put(
             candidate,
             Rows.ofSample(text, candidate).stream()
+                .filter(row -> !row.isComment())
                 .filter(row -> row.width() > 1 && row.cells().stream().anyMatch(Cells::isNumber))
                 .toList());
       }

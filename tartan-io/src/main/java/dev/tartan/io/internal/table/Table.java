@@ -54,6 +54,7 @@ final class Table {
             .get(Option.DECIMAL_MARK)
             .map(mark -> mark == ',' ? Cells.COMMA : Cells.POINT)
             .orElseGet(() -> Cells.infer(outline.data(), columns, delimiter == ';'));
+    sample.topComments().forEach(comment -> doubtComment(job, comment));
     long start =
         outline.data().isEmpty() ? sample.end() : sample.positionOf(outline.data().getFirst());
     // Only a cell that is not read can have a line break in it.
@@ -75,6 +76,13 @@ final class Table {
                 new String(block.bytes(), 0, block.length(), UTF_8),
                 delimiter,
                 row -> {
+                  if (row.isComment()) {
+                    doubtComment(job, row);
+                    return;
+                  }
+                  if (width > 1 && row.isBlank()) {
+                    return;
+                  }
                   requireWidth(row);
                   if (columns[0] > 0 && TOTAL.matcher(row.cell(0)).matches()) {
                     Warnings.once(
@@ -91,10 +99,22 @@ final class Table {
                 }));
   }
 
+  /** A label such as #7 or #ff0000 makes a row of data look like a comment. */
+  private void doubtComment(FileJob job, Row comment) {
+    if (comment.width() == width
+        && IntStream.of(columns).allMatch(column -> Cells.isNumber(comment.cell(column)))) {
+      Warnings.once(
+          job.location() + ": rows that start with # or % are skipped, though some look like data");
+    }
+  }
+
   private void parseCell(Row row, int place, CellParser parser, Batch into) {
     String cell = row.cell(columns[place]);
     String number = Cells.isMissing(cell) ? "" : spelling.plain(cell);
     try {
+      if (delimiter == ';' && spelling == Cells.PLAIN) {
+        Cells.refuseGroupingPoint(cell);
+      }
       parser.parse(place, number == null ? "?" : number, into);
     } catch (BadFile bad) {
       throw new BadFile(

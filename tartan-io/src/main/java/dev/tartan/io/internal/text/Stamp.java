@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
  * dtype=float32 shape=3x4x5 fill=inf}. It has no delimiter in it, so it survives a spreadsheet.
  */
 public final class Stamp {
-  private static final Pattern START = Pattern.compile("\\s*[#%]\\s*tartan\\s+dtype=");
+  private static final Pattern START = Pattern.compile("\\s*\"?[#%]\\s*tartan\\s+dtype=");
   private static final Pattern FACT = Pattern.compile("(\\w+)=([\\w.+-]+)");
   private static final String NO_AXES = "scalar";
 
