@@ -83,9 +83,17 @@ final class MisuseContract {
     if (comm.size() > 1) {
       assertRefused(
           ArithmeticException.class,
-          () -> comm.reductionOfLongs(mine, Math::floorDiv).toAll(),
+          () -> comm.reductionOfLongs(mine, MisuseContract::divide).toAll(),
           "by zero");
     }
+  }
+
+  /** Once compiled, the JVM's own division throws without a message. */
+  private static long divide(long dividend, long divisor) {
+    if (divisor == 0) {
+      throw new ArithmeticException("division by zero");
+    }
+    return dividend / divisor;
   }
 
   static void oneRanksErrorInAGatherStopsAll(Communicator comm) {

@@ -14,7 +14,7 @@ import dev.tartan.World;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -78,7 +78,7 @@ class PeerPitfallsTest {
   /** Needs 7 GiB of memory. */
   @ParameterizedTest
   @ValueSource(ints = {1, 2})
-  @EnabledIfSystemProperty(named = "tartan.test.large", matches = "true")
+  @EnabledIfEnvironmentVariable(named = "TARTAN_SLOW_TESTS", matches = "true")
   void moreElementsThanAnIntCounts(int ranks) {
     long n = (1L << 31) + 1000;
     World.run(

@@ -23,7 +23,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -137,10 +137,10 @@ class ScaleTest {
         });
   }
 
-  /** Needs about 7 GiB; run it with {@code -Dtartan.test.large=true}. */
+  /** Needs about 7 GiB; run it with {@code TARTAN_SLOW_TESTS=true}. */
   @ParameterizedTest
   @ValueSource(ints = {1, 2})
-  @EnabledIfSystemProperty(named = "tartan.test.large", matches = "true")
+  @EnabledIfEnvironmentVariable(named = "TARTAN_SLOW_TESTS", matches = "true")
   void moreThanTwoToThe31Elements(int ranks) {
     long size = (1L << 31) + 1002;
     World.run(
