@@ -87,7 +87,8 @@
         <version>3.5.4</version>
         <configuration>
           <useModulePath>false</useModulePath>
-          <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED</argLine>
+          <!-- The thresholds keep the JIT from taking half of a small machine. -->
+          <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:Tier4InvocationThreshold=50000 -XX:Tier4MinInvocationThreshold=6000</argLine>
           <forkedProcessTimeoutInSeconds>600</forkedProcessTimeoutInSeconds>
         </configuration>
       </plugin>

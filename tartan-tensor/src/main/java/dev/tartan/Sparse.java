@@ -154,13 +154,13 @@ public final class Sparse {
    * Returns the tensor cut so that the ranks hold about equal numbers of entries, along the first
    * axis that allows it. Collective; entries move.
    */
-  public static Tensor balance(Tensor sparse) {
-    return sparse.redistribute(SparseBalance.best(SparseTensor.require(sparse, "balance")));
+  public static Tensor rebalance(Tensor sparse) {
+    return sparse.redistribute(SparseBalance.best(SparseTensor.require(sparse, "rebalance")));
   }
 
-  /** As {@link #balance(Tensor)}, along a chosen axis. Collective; entries move. */
-  public static Tensor balance(Tensor sparse, int axis) {
-    SparseTensor tensor = SparseTensor.require(sparse, "balance");
+  /** As {@link #rebalance(Tensor)}, along a chosen axis. Collective; entries move. */
+  public static Tensor rebalance(Tensor sparse, int axis) {
+    SparseTensor tensor = SparseTensor.require(sparse, "rebalance");
     return tensor.redistribute(SparseBalance.along(tensor, Axes.normalize(axis, tensor.ndim())));
   }
 }

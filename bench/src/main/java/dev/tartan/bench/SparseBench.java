@@ -23,7 +23,7 @@ final class SparseBench implements Suite {
     Tensor a = matrix(world, name.substring(name.indexOf('-') + 1));
     if (product.equals("triangles")) {
       Tensor edges = Sparse.pattern(a.add(a.transpose())).astype(DType.FLOAT64);
-      Tensor lower = Sparse.balance(Shapes.tril(edges, -1));
+      Tensor lower = Sparse.rebalance(Shapes.tril(edges, -1));
       watch.measure(
           () -> Einsum.of("ij,jk,ik->", lower, lower, lower).evaluate(), Tensor::toDouble);
       return;

@@ -1,5 +1,7 @@
 package dev.tartan.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +37,7 @@ final class RunCommand implements Callable<Integer> {
       return 0;
     } catch (InvocationTargetException thrown) {
       // The stack trace points into the user's own program, so they need all of it.
-      thrown.getCause().printStackTrace();
+      requireNonNullElse(thrown.getCause(), thrown).printStackTrace();
       return Failures.STATUS;
     }
   }

@@ -58,7 +58,8 @@ class SparseLawsTest {
     repeat(
         12,
         (world, random) -> {
-          DType dtype = DType.values()[random.nextInt(DType.values().length)];
+          DType[] types = DType.values();
+          DType dtype = types[random.nextInt(types.length)];
           Sample x = Sample.draw(world, random, dtype, Sample.FINITE, 0, Sample.shape(random, 0));
           for (Distribution target : Spreads.of(ranks, x.dense().shape())) {
             Tensor moved = x.sparse().redistribute(target);

@@ -128,7 +128,7 @@ class SparseTest {
               Sparse.fromCoordinates(world, shape, new long[][] {new long[count], columns}, values);
           assertEquals(0, skewed.splitAxis().orElseThrow());
           assertEquals(1, oneRow.splitAxis().orElseThrow());
-          for (Tensor t : new Tensor[] {skewed, oneRow, Sparse.balance(skewed.resplit(0))}) {
+          for (Tensor t : new Tensor[] {skewed, oneRow, Sparse.rebalance(skewed.resplit(0))}) {
             assertEquals(60_000.0 / ranks, (double) Sparse.localValues(t).size(), 6_000.0 / ranks);
           }
         });

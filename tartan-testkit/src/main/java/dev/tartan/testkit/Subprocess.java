@@ -26,6 +26,15 @@ public final class Subprocess {
     }
   }
 
+  /** The launcher's first start builds, and says so on standard error, where tests look. */
+  private static final class Built {
+    static final Path LAUNCHER = Checkout.path("tartan");
+
+    static {
+      of(LAUNCHER, "--help").run().succeeded();
+    }
+  }
+
   private final ProcessBuilder builder = new ProcessBuilder();
 
   private Subprocess(Stream<?> words) {
@@ -39,8 +48,7 @@ public final class Subprocess {
 
   /** Makes a command that runs the checkout's launcher. */
   public static Subprocess tartan(Object... arguments) {
-    return new Subprocess(
-        Stream.concat(Stream.of(Checkout.path("tartan")), Arrays.stream(arguments)));
+    return new Subprocess(Stream.concat(Stream.of(Built.LAUNCHER), Arrays.stream(arguments)));
   }
 
   /** Makes a command that runs a test class's main method in a JVM with the Vector API. */
