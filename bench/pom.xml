@@ -12,6 +12,11 @@
   <artifactId>tartan-bench</artifactId>
   <description>Tartan's side of the benchmarks. Not shipped.</description>
 
+  <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tartan</groupId>

@@ -15,6 +15,9 @@
   <properties>
     <!-- A single-file program cannot have a package. -->
     <errorprone.options>-Xep:DefaultPackage:OFF</errorprone.options>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
+    <maven.install.skip>true</maven.install.skip>
   </properties>
 
   <dependencies>

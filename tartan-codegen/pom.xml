@@ -12,6 +12,10 @@
   <artifactId>tartan-codegen</artifactId>
   <description>Expands the kernel templates while tartan-array builds. Not shipped.</description>
 
+  <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.samskivert</groupId>

@@ -12,6 +12,10 @@
   <artifactId>tartan-cuda</artifactId>
   <description>Plans GPU permutation kernels from linear layouts, and writes their source. Internal.</description>
 
+  <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tartan</groupId>

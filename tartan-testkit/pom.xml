@@ -12,6 +12,10 @@
   <artifactId>tartan-testkit</artifactId>
   <description>Helpers that the tests of every module share. Not shipped.</description>
 
+  <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

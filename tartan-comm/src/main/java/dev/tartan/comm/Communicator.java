@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One rank's end of a group of ranks, which are threads of this JVM or MPI processes.
  *
- * <p><b>Data.</b> A parameter of type {@code A} is an {@link NdArray}, a primitive array, or an
+ * <p><b>Data.</b> A parameter of type {@code A} is an {@code NdArray}, a primitive array, or an
  * array of records of primitives; the result has the same type. Calls that neither join nor cut
  * their data also take a boxed number or boolean, one record, or a string. Counts and displacements
  * are in rows along axis 0, which for one axis are elements. A contiguous {@code NdArray} is sent
