@@ -8,6 +8,10 @@ module dev.tartan.io {
   requires ch.randelshofer.fastdoubleparser;
   requires de.siegmar.fastcsv;
   requires io.jhdf;
+  // jHDF is an automatic module, so it cannot ask for these itself.
+  requires com.ning.compress.lzf;
+  requires org.apache.commons.lang3;
+  requires org.slf4j;
 
   exports dev.tartan.io;
   exports dev.tartan.io.internal to

@@ -1,7 +1,12 @@
 package dev.tartan.array.internal.blas;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.module.ModuleFinder;
+import java.lang.module.ModuleReader;
+import java.lang.module.ModuleReference;
+import java.net.URI;
 import java.net.URL;
 import java.net.URLConnection;
 import java.nio.channels.Channels;
@@ -11,7 +16,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Unpacks OpenBLAS from its jar into the user's cache, since a library loads only from a file. */
@@ -60,9 +67,25 @@ final class BundledLibraries {
         : Path.of(root, "tartan");
   }
 
-  private static @Nullable URL resource(String name) {
+  private static @Nullable URL resource(String name) throws IOException {
     String path = "org/bytedeco/openblas/" + PLATFORM + "/" + name;
-    return BundledLibraries.class.getClassLoader().getResource(path);
+    URL visible = BundledLibraries.class.getClassLoader().getResource(path);
+    String modulePath = System.getProperty("jdk.module.path");
+    if (visible != null || modulePath == null) {
+      return visible;
+    }
+    // The jar is a module named for its platform, so no other module can require it.
+    Path[] entries =
+        Arrays.stream(modulePath.split(File.pathSeparator)).map(Path::of).toArray(Path[]::new);
+    Optional<ModuleReference> jar =
+        ModuleFinder.of(entries).find("org.bytedeco.openblas." + PLATFORM.replace('-', '.'));
+    if (jar.isEmpty()) {
+      return null;
+    }
+    try (ModuleReader reader = jar.get().open()) {
+      Optional<URI> found = reader.find(path);
+      return found.isPresent() ? found.get().toURL() : null;
+    }
   }
 
   private static List<Path> unpackInto(Path directory) throws IOException {
