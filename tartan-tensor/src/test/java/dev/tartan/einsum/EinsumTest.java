@@ -13,6 +13,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tartan.Einsum;
+import dev.tartan.Elementwise;
 import dev.tartan.Scope;
 import dev.tartan.Sparse;
 import dev.tartan.Tensor;
@@ -27,6 +28,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -258,6 +260,33 @@ class EinsumTest {
           double total = Einsum.of("ki,kj->", a, a).evaluate().toDouble();
           assertEquals(
               world.comm().allReduce(total, Monoid.MIN), world.comm().allReduce(total, Monoid.MAX));
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3, 4, 7})
+  void aBandedMatrixFetchesOnlyAHalo(int ranks) {
+    int n = 20_000;
+    World.run(
+        ranks,
+        world -> {
+          long[] rows = LongStream.range(0, world.rank() == 0 ? 2 * (n - 3) : 0).toArray();
+          long[][] coordinates = {
+            LongStream.of(rows).map(at -> at / 2).toArray(),
+            LongStream.of(rows).map(at -> at / 2 + at % 2 * 3).toArray()
+          };
+          double[] values = LongStream.of(rows).mapToDouble(at -> at % 2 == 0 ? -1 : 1).toArray();
+          Tensor differences = Sparse.fromCoordinates(world, new long[] {n, n}, coordinates, values);
+          Tensor squares = Elementwise.square(world.split(0).arange(n).astype(FLOAT64));
+
+          long before = world.comm().bytesReceived();
+          Tensor product = differences.matmul(squares);
+          long received = world.comm().bytesReceived() - before;
+
+          assertTrue(received < 1000, received + " bytes");
+          assertArrayEquals(
+              LongStream.range(0, n).mapToDouble(i -> i < n - 3 ? 6 * i + 9 : 0).toArray(),
+              product.toDoubleArray());
         });
   }
 

@@ -1,11 +1,16 @@
 package dev.tartan.internal.einsum;
 
 import dev.tartan.array.internal.MemoryScope;
+import dev.tartan.array.internal.sparse.AxisLists;
+import dev.tartan.array.internal.sparse.Pattern;
 import dev.tartan.array.internal.sparse.Term;
+import dev.tartan.internal.DenseTensor;
+import dev.tartan.internal.move.RangeGather;
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.IndexRuns;
 import dev.tartan.layout.Placement;
 import dev.tartan.plan.internal.mapping.Rounds;
+import dev.tartan.plan.internal.mapping.Value;
 import dev.tartan.plan.internal.program.Feed;
 import dev.tartan.plan.internal.program.Stage;
 import dev.tartan.plan.internal.program.Step;
@@ -30,12 +35,60 @@ final class Feeder {
     for (int position = 0; position < inputs.size(); position++) {
       Feed feed = step.feeds().get(position);
       Input input = inputs.get(position);
-      held.add(feed.inPanels() ? input.shard() : moveWhole(feed, input));
+      boolean waits = feed.inPanels() || sparsePartner(feed) >= 0;
+      held.add(waits ? input.shard() : moveWhole(feed, input));
+    }
+    for (int position = 0; position < inputs.size(); position++) {
+      Feed feed = step.feeds().get(position);
+      int partner = sparsePartner(feed);
+      if (partner >= 0) {
+        held.set(position, gatherReached(feed, held.get(position), held.get(partner)));
+      }
     }
   }
 
+  /**
+   * For a split dense input that every rank needs, the position of a sparse factor that picks along
+   * its cut axis, and else -1. A banded matrix then fetches a halo, and not the whole vector.
+   */
+  private int sparsePartner(Feed feed) {
+    Value value = feed.value();
+    if (step.kernel() != Step.Kernel.SPARSE
+        || step.rounds().label() >= 0
+        || value.id() == Value.MASK
+        || value.storage().sparse()
+        || !feed.target().isReplicated()) {
+      return -1;
+    }
+    int axis = RangeGather.axisOf(value.distribution());
+    if (axis < 0 || step.mapping().cuts().containsKey(value.labels().get(axis))) {
+      return -1;
+    }
+    for (int position = 0; position < step.feeds().size(); position++) {
+      Value other = step.feeds().get(position).value();
+      if (other.id() != Value.MASK
+          && other.storage().sparse()
+          && other.labels().indexOf(value.labels().get(axis)) >= 0) {
+        return position;
+      }
+    }
+    return -1;
+  }
+
+  private Term gatherReached(Feed feed, Term dense, Term sparse) {
+    Distribution source = feed.value().distribution();
+    int label = dense.labels()[RangeGather.axisOf(source)];
+    Pattern.Span span = Shards.block(sparse).pattern().span(AxisLists.indexOf(sparse.labels(), label));
+    DenseTensor tensor = new DenseTensor(shards.world(), source, Shards.array(dense));
+    Term arrived = Term.of(RangeGather.gather(tensor, span.from(), span.to()), dense.labels());
+    return arrived(feed, arrived);
+  }
+
   private Term moveWhole(Feed feed, Input input) {
-    Term arrived = shards.move(input.shard(), input.distribution(), feed.target());
+    return arrived(feed, shards.move(input.shard(), input.distribution(), feed.target()));
+  }
+
+  private Term arrived(Feed feed, Term arrived) {
     timeline.lap(step.stages(), Stage.Kind.MOVE, feed.value().id());
     return step.feeds().size() <= 2 && step.mapping().mesh().size() > 1
         ? squareDiagonals(arrived, feed.target())

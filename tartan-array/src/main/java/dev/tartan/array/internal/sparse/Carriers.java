@@ -12,21 +12,21 @@ final class Carriers {
 
   static double loadDouble(DType dtype, long address, long index) {
     return dtype == DType.FLOAT64
-        ? Raw.getDouble(address + (index << 3))
-        : Raw.getFloat(address + (index << 2));
+        ? Raw.getDouble(Raw.element(address, index, 3))
+        : Raw.getFloat(Raw.element(address, index, 2));
   }
 
   static long loadLong(DType dtype, long address, long index) {
     if (dtype == DType.INT64) {
-      return Raw.getLong(address + (index << 3));
+      return Raw.getLong(Raw.element(address, index, 3));
     }
     if (dtype == DType.INT32) {
-      return Raw.getInt(address + (index << 2));
+      return Raw.getInt(Raw.element(address, index, 2));
     }
     if (dtype == DType.INT16) {
-      return Raw.getShort(address + (index << 1));
+      return Raw.getShort(Raw.element(address, index, 1));
     }
-    return Raw.getByte(address + index) & (dtype == DType.UINT8 ? 0xFF : -1);
+    return Raw.getByte(Raw.element(address, index, 0)) & (dtype == DType.UINT8 ? 0xFF : -1);
   }
 
   static Complex loadComplex(DType dtype, long address, long index) {
@@ -37,21 +37,21 @@ final class Carriers {
 
   static void store(DType dtype, long address, long index, double value) {
     if (dtype == DType.FLOAT64) {
-      Raw.setDouble(address + (index << 3), value);
+      Raw.setDouble(Raw.element(address, index, 3), value);
     } else {
-      Raw.setFloat(address + (index << 2), (float) value);
+      Raw.setFloat(Raw.element(address, index, 2), (float) value);
     }
   }
 
   static void store(DType dtype, long address, long index, long value) {
     if (dtype == DType.INT64) {
-      Raw.setLong(address + (index << 3), value);
+      Raw.setLong(Raw.element(address, index, 3), value);
     } else if (dtype == DType.INT32) {
-      Raw.setInt(address + (index << 2), (int) value);
+      Raw.setInt(Raw.element(address, index, 2), (int) value);
     } else if (dtype == DType.INT16) {
-      Raw.setShort(address + (index << 1), (short) value);
+      Raw.setShort(Raw.element(address, index, 1), (short) value);
     } else {
-      Raw.setByte(address + index, (byte) value);
+      Raw.setByte(Raw.element(address, index, 0), (byte) value);
     }
   }
 

@@ -92,7 +92,7 @@ public final class Indices {
   /** The element at a position. */
   public long get(long position) {
     try {
-      return wide ? Raw.getLong(address + (position << 3)) : Raw.getInt(address + (position << 2));
+      return wide ? Raw.getLong(Raw.element(address, position, 3)) : Raw.getInt(Raw.element(address, position, 2));
     } finally {
       Reference.reachabilityFence(this);
     }
@@ -105,21 +105,21 @@ public final class Indices {
 
   /** As {@link #get}, for a kernel that knows the list to be narrow and keeps it alive. */
   long getNarrow(long position) {
-    return Raw.getInt(address + (position << 2));
+    return Raw.getInt(Raw.element(address, position, 2));
   }
 
   /** As {@link #set}, on the terms of {@link #getNarrow}. */
   void setNarrow(long position, long element) {
-    Raw.setInt(address + (position << 2), (int) element);
+    Raw.setInt(Raw.element(address, position, 2), (int) element);
   }
 
   /** Writes an element of a list under construction. */
   public void set(long position, long element) {
     try {
       if (wide) {
-        Raw.setLong(address + (position << 3), element);
+        Raw.setLong(Raw.element(address, position, 3), element);
       } else {
-        Raw.setInt(address + (position << 2), (int) element);
+        Raw.setInt(Raw.element(address, position, 2), (int) element);
       }
     } finally {
       Reference.reachabilityFence(this);

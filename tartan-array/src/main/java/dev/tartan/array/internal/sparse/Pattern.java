@@ -35,6 +35,24 @@ public final class Pattern {
     return forms.get("groups", axes, () -> Grouping.of(tuples.select(axes)), Grouping::buffers);
   }
 
+  /** The shortest range of indices that holds some coordinates. */
+  public record Span(long from, long to) {}
+
+  /** The span of the entries along one axis. Cached. */
+  public Span span(int axis) {
+    return forms.get("span", new int[] {axis}, () -> findSpan(tuples.axis(axis)), _ -> List.of());
+  }
+
+  private static Span findSpan(Indices coordinates) {
+    long from = coordinates.size() == 0 ? 0 : Long.MAX_VALUE;
+    long to = 0;
+    for (long entry = 0; entry < coordinates.size(); entry++) {
+      from = Math.min(from, coordinates.get(entry));
+      to = Math.max(to, coordinates.get(entry) + 1);
+    }
+    return new Span(from, to);
+  }
+
   /** For each entry, the number of its group in {@link #groupBy}. Cached. */
   Indices groupNumbers(int[] axes) {
     Grouping groups = groupBy(axes);

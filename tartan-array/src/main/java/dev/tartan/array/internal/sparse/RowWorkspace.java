@@ -31,9 +31,12 @@ final class RowWorkspace {
   /** Notes that the row has a column. */
   void add(long column) {
     int leaf = (int) (column >>> 6);
-    leaves[leaf] |= 1L << column;
-    twigs[leaf >>> 6] |= 1L << leaf;
-    branches[leaf >>> 12] |= 1L << (leaf >>> 6);
+    long before = leaves[leaf];
+    leaves[leaf] = before | 1L << column;
+    if (before == 0) {
+      twigs[leaf >>> 6] |= 1L << leaf;
+      branches[leaf >>> 12] |= 1L << (leaf >>> 6);
+    }
   }
 
   /** Lists the leaves that have columns, ascending, and counts them. Each must then be taken. */
