@@ -2,6 +2,7 @@ package dev.tartan.internal.einsum;
 
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.contract.Contraction;
+import dev.tartan.array.internal.contract.OutputLayout;
 import dev.tartan.array.internal.sparse.Mask;
 import dev.tartan.array.internal.sparse.SparseContraction;
 import dev.tartan.array.internal.sparse.Term;
@@ -10,6 +11,20 @@ import java.util.List;
 
 /** Calls a step's kernel on this rank's shards of its feeds. Nothing here communicates. */
 record LocalProduct(Arguments arguments, Step step) {
+  /** An array for the dense kernel's result, in the memory order that is quickest to write. */
+  Strided allocate(List<Term> fed, long[] shape) {
+    if (fed.size() != 2 || step.isMasked()) {
+      return Strided.empty(arguments.dtype, shape);
+    }
+    return OutputLayout.allocate(
+        (Term.Dense) fed.get(0),
+        (Term.Dense) fed.get(1),
+        arguments.dtype,
+        shape,
+        step.result().labels().toArray(),
+        arguments.semiring);
+  }
+
   /** Runs the dense kernel, which sets {@code out} or adds to it. */
   void dense(List<Term> fed, Strided out, boolean accumulate) {
     int[] labels = step.result().labels().toArray();

@@ -61,12 +61,21 @@ final class StepRun {
     return switch (step.kernel()) {
       case VIEW -> product.view(feeder.fetch(0).getFirst());
       case DENSE -> {
-        Strided partial = guard.run(sums::allocate);
+        Strided partial = guard.run(() -> allocate(sums, feeder));
         denseRounds(feeder, scope, _ -> partial, true);
         yield Term.of(partial, labels);
       }
       case SPARSE -> sparseRounds(feeder, sums);
     };
+  }
+
+  /** A result that is neither sent nor made in rounds may lie as its kernel likes. */
+  private Strided allocate(PartialSums sums, Feeder feeder) {
+    if (step.reduction().isNeeded() || rounds.label() >= 0) {
+      return sums.allocate();
+    }
+    long[] shape = step.result().distribution().localShape(arguments.world.rank());
+    return product.allocate(feeder.fetch(0), shape);
   }
 
   /** A sum may share arrays with the feeds, so only those of its own scope are freed early. */

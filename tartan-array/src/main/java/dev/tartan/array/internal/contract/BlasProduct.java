@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
  */
 record BlasProduct(Job job, Product product, List<Axis> loops, double cycles) implements Engine {
   /** A larger output is gone from the cache by the time that OpenBLAS has cleared it. */
-  private static final double CACHE_BYTES = 4 << 20;
+  static final double CACHE_BYTES = 4 << 20;
+
+  /** Up to this many multiplications, OpenBLAS's AVX-512 kernels neither pack nor clear. */
+  private static final double SMALL_CALL = 1e6;
 
   /** Returns the quickest such loop, if there is one. */
   static @Nullable BlasProduct find(Job job) {
@@ -88,9 +91,10 @@ record BlasProduct(Job job, Product product, List<Axis> loops, double cycles) im
     double vectorsPerElement = dtype.byteSize() / (double) Math.max(32, Simd.VECTOR_BYTES);
     double multiplications = (m + 1) * (n + 1) * k * (dtype.isComplex() ? 2 : 1);
     double outputBytes = m * n * dtype.byteSize();
+    boolean small = m * n * k <= SMALL_CALL;
     double moves =
-        (m + n) * k * (0.5 + dtype.byteSize() / 16.0)
-            + outputBytes / (outputBytes > CACHE_BYTES && k < 256 ? 2 : 8);
+        (m + n) * k * (0.5 + dtype.byteSize() / 16.0) * (small ? 1 : 1.5)
+            + outputBytes / (outputBytes > CACHE_BYTES && k < 256 ? 2 : small ? 8 : 4);
     return 400 + 0.55 * vectorsPerElement * multiplications + moves;
   }
 

@@ -24,6 +24,9 @@ final class BlockedBlasProduct implements Engine {
   private static final long INPUT_BYTES = 2 << 20;
   private static final long LEAST_DEPTH = 256;
 
+  /** The depth of OpenBLAS's own panels. */
+  private static final long PANEL_DEPTH = 384;
+
   private final Job job;
   private final int elementBytes;
   private final List<Axis> batch;
@@ -52,9 +55,11 @@ final class BlockedBlasProduct implements Engine {
     long input = INPUT_BYTES / elementBytes;
     long longest =
         Math.max(side, Math.min(area / Math.min(m, n), input / Math.min(k, LEAST_DEPTH)));
-    height = Math.min(m, longest);
-    width = Math.min(n, longest);
-    depth = Math.min(k, Math.max(LEAST_DEPTH, input / Math.max(height, width)));
+    // A deep product into a plain matrix spends that room on whole panels, each packed only once.
+    boolean whole = k >= 3 * PANEL_DEPTH && (m + n) * PANEL_DEPTH <= area && outputIsMatrix(m, n);
+    height = whole ? m : Math.min(m, longest);
+    width = whole ? n : Math.min(n, longest);
+    depth = Math.min(k, Math.max(whole ? PANEL_DEPTH : LEAST_DEPTH, input / Math.max(height, width)));
   }
 
   /** Plans with the output's shortest stride along the columns. */
@@ -62,6 +67,12 @@ final class BlockedBlasProduct implements Engine {
     Groups groups = Groups.of(job.axes());
     boolean swap = shortestStride(groups.m(), Role.C) < shortestStride(groups.n(), Role.C);
     return new BlockedBlasProduct(swap ? job.swapped() : job);
+  }
+
+  private boolean outputIsMatrix(long m, long n) {
+    long rowStride = BlasBlock.stride(rowAxes, Role.C, elementBytes);
+    long columnStride = BlasBlock.stride(columnAxes, Role.C, elementBytes);
+    return new Gemm.Matrix(m, n, rowStride, columnStride).fitsAsOutput();
   }
 
   private Role larger(Role first, Role second) {

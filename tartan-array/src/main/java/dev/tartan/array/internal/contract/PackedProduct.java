@@ -26,6 +26,12 @@ final class PackedProduct implements Engine {
   private static final long PORTABLE_DEPTH = 64;
   private static final long MOST_COLUMNS = 4096;
 
+  /** For one vector of one row of a tile, and one summed index. */
+  private static final double TILE_STEP_CYCLES = 0.72;
+
+  /** For starting a new stretch of an output that is not in cache. */
+  private static final double JUMP_CYCLES = 48;
+
   private final Job job;
   private final @Nullable SimdKernel simd;
   private final int elementBytes;
@@ -50,7 +56,7 @@ final class PackedProduct implements Engine {
     double m = (double) Nests.count(groups.m());
     double n = (double) Nests.count(groups.n());
     double k = (double) Nests.count(groups.k());
-    double packing = k * (m * packingCycles(Role.A) + n * packingCycles(Role.B));
+    double packing = 1.5 * k * (m * packingCycles(Role.A) + n * packingCycles(Role.B));
     double product;
     if (simd == null) {
       product = m * (k * (0.5 * n + 10) + 2 * n) + k * (n + 40);
@@ -60,7 +66,8 @@ final class PackedProduct implements Engine {
       long run = Destination.contiguous(Nests.sorted(groups.n(), Role.C), elementBytes);
       double stores =
           m * n * (run % lanes == 0 ? 1 : 5) / (double) Math.min(run, lanes) * Math.ceil(k / DEPTH);
-      product = rows * Math.ceil(n / lanes) * (k + 4) + stores;
+      double jumps = m * n * elementBytes > BlasProduct.CACHE_BYTES ? m * n / (double) run : 0;
+      product = TILE_STEP_CYCLES * rows * Math.ceil(n / lanes) * (k + 4) + stores + JUMP_CYCLES * jumps;
     }
     return 30_000 + (double) Nests.count(groups.batch()) * (300 + packing + product);
   }

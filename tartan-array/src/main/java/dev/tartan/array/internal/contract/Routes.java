@@ -13,7 +13,12 @@ final class Routes {
   private static final long LEAST_BLAS_WORK = 1 << 12;
 
   /** A SIMD kernel must win clearly to repay the half second that the JIT spends on it. */
-  private static final double JAVA_HANDICAP = 1.3;
+  private static final double JAVA_HANDICAP = 1.7;
+
+  /** The same for a job of more than {@link #LONG_JOB_CYCLES}, which repays it sooner. */
+  private static final double LONG_JOB_HANDICAP = 1.15;
+
+  private static final double LONG_JOB_CYCLES = 1e7;
 
   private Routes() {}
 
@@ -23,12 +28,28 @@ final class Routes {
       return;
     }
     Engine blas = blas(job);
-    Engine java = cheaper(LoopNest.of(job), PackedProduct.of(job));
-    if (blas != null && blas.cycles() < JAVA_HANDICAP * java.cycles() && OpenBlas.isAvailable()) {
+    Engine java = java(job);
+    if (blas != null && prefers(blas, java) && OpenBlas.isAvailable()) {
       blas.run();
     } else {
       java.run();
     }
+  }
+
+  /** The engine that a job gets if OpenBLAS is there. */
+  static Engine best(Job job) {
+    Engine blas = blas(job);
+    Engine java = java(job);
+    return blas != null && prefers(blas, java) ? blas : java;
+  }
+
+  private static boolean prefers(Engine blas, Engine java) {
+    double cycles = java.cycles();
+    return blas.cycles() < cycles * (cycles > LONG_JOB_CYCLES ? LONG_JOB_HANDICAP : JAVA_HANDICAP);
+  }
+
+  private static Engine java(Job job) {
+    return cheaper(LoopNest.of(job), PackedProduct.of(job));
   }
 
   /** Returns the best use of OpenBLAS for a job that suits it, without loading the library. */
