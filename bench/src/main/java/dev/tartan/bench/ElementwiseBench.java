@@ -8,6 +8,7 @@ import dev.tartan.array.DType;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -49,7 +50,10 @@ final class ElementwiseBench implements Suite {
     for (DType dtype : DType.values()) {
       Tensor x = input(world, 64).astype(dtype);
       for (Class<?> topic : List.of(Elementwise.class, Reductions.class)) {
-        for (Method function : topic.getMethods()) {
+        // Reflection's own order differs from one rank's JVM to the next.
+        Method[] functions = topic.getMethods();
+        Arrays.sort(functions, Comparator.comparing(Method::toString));
+        for (Method function : functions) {
           for (int axis = 0; axis < 2 && function.getReturnType() == Tensor.class; axis++) {
             call(function, axis == 0 ? x : x.transpose(), axis);
           }
