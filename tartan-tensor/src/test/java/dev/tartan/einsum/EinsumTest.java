@@ -276,7 +276,8 @@ class EinsumTest {
             LongStream.of(rows).map(at -> at / 2 + at % 2 * 3).toArray()
           };
           double[] values = LongStream.of(rows).mapToDouble(at -> at % 2 == 0 ? -1 : 1).toArray();
-          Tensor differences = Sparse.fromCoordinates(world, new long[] {n, n}, coordinates, values);
+          Tensor differences =
+              Sparse.fromCoordinates(world, new long[] {n, n}, coordinates, values);
           Tensor squares = Elementwise.square(world.split(0).arange(n).astype(FLOAT64));
 
           long before = world.comm().bytesReceived();

@@ -22,7 +22,9 @@ public final class Raw {
 
   private Raw() {}
 
-  /** The address of an element of {@code 1 << shift} bytes, in a form that needs no bounds check. */
+  /**
+   * The address of an element of {@code 1 << shift} bytes, in a form that needs no bounds check.
+   */
   public static long element(long array, long index, int shift) {
     return (array & ADDRESS) + ((index & ADDRESS) << shift);
   }

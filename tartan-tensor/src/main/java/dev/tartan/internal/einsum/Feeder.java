@@ -78,7 +78,8 @@ final class Feeder {
   private Term gatherReached(Feed feed, Term dense, Term sparse) {
     Distribution source = feed.value().distribution();
     int label = dense.labels()[RangeGather.axisOf(source)];
-    Pattern.Span span = Shards.block(sparse).pattern().span(AxisLists.indexOf(sparse.labels(), label));
+    Pattern.Span span =
+        Shards.block(sparse).pattern().span(AxisLists.indexOf(sparse.labels(), label));
     DenseTensor tensor = new DenseTensor(shards.world(), source, Shards.array(dense));
     Term arrived = Term.of(RangeGather.gather(tensor, span.from(), span.to()), dense.labels());
     return arrived(feed, arrived);

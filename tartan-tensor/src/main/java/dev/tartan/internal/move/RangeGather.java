@@ -11,7 +11,6 @@ import dev.tartan.layout.IndexRuns;
 import dev.tartan.layout.Placement;
 import dev.tartan.layout.internal.Distributions;
 
-
 /** Gathers, on each rank, only the range of a split tensor that the rank will read. */
 public final class RangeGather {
   private RangeGather() {}
@@ -61,7 +60,9 @@ public final class RangeGather {
 
   private static Range blockOf(Placement cut, int rank) {
     IndexRuns block = cut.indices(cut.partOfRank(rank));
-    return block.size() == 0 ? new Range(0, 0) : new Range(block.first(), block.first() + block.size());
+    return block.size() == 0
+        ? new Range(0, 0)
+        : new Range(block.first(), block.first() + block.size());
   }
 
   private record Range(long from, long to) {

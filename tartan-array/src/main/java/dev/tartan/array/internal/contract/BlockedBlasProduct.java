@@ -59,7 +59,8 @@ final class BlockedBlasProduct implements Engine {
     boolean whole = k >= 3 * PANEL_DEPTH && (m + n) * PANEL_DEPTH <= area && outputIsMatrix(m, n);
     height = whole ? m : Math.min(m, longest);
     width = whole ? n : Math.min(n, longest);
-    depth = Math.min(k, Math.max(whole ? PANEL_DEPTH : LEAST_DEPTH, input / Math.max(height, width)));
+    depth =
+        Math.min(k, Math.max(whole ? PANEL_DEPTH : LEAST_DEPTH, input / Math.max(height, width)));
   }
 
   /** Plans with the output's shortest stride along the columns. */

@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Chooses the memory order of a new result. In the order in which its operands lie, a product is
- * a plain matrix that needs no scattering.
+ * Chooses the memory order of a new result. In the order in which its operands lie, a product is a
+ * plain matrix that needs no scattering.
  */
 public final class OutputLayout {
   /** A smaller result is in cache, where its order matters little. */
@@ -71,9 +71,9 @@ public final class OutputLayout {
         .toArray();
   }
 
-  private static Job job(
-      Term.Dense a, Term.Dense b, Strided out, int[] labels, SemiringOps ring) {
+  private static Job job(Term.Dense a, Term.Dense b, Strided out, int[] labels, SemiringOps ring) {
     List<Axis> axes = Labels.axes(a.array(), a.labels(), b.array(), b.labels(), out, labels);
-    return new Job(ring, Operand.of(a.array()), Operand.of(b.array()), Operand.of(out), axes, false);
+    return new Job(
+        ring, Operand.of(a.array()), Operand.of(b.array()), Operand.of(out), axes, false);
   }
 }

@@ -67,7 +67,8 @@ final class PackedProduct implements Engine {
       double stores =
           m * n * (run % lanes == 0 ? 1 : 5) / (double) Math.min(run, lanes) * Math.ceil(k / DEPTH);
       double jumps = m * n * elementBytes > BlasProduct.CACHE_BYTES ? m * n / (double) run : 0;
-      product = TILE_STEP_CYCLES * rows * Math.ceil(n / lanes) * (k + 4) + stores + JUMP_CYCLES * jumps;
+      product =
+          TILE_STEP_CYCLES * rows * Math.ceil(n / lanes) * (k + 4) + stores + JUMP_CYCLES * jumps;
     }
     return 30_000 + (double) Nests.count(groups.batch()) * (300 + packing + product);
   }

@@ -92,7 +92,9 @@ public final class Indices {
   /** The element at a position. */
   public long get(long position) {
     try {
-      return wide ? Raw.getLong(Raw.element(address, position, 3)) : Raw.getInt(Raw.element(address, position, 2));
+      return wide
+          ? Raw.getLong(Raw.element(address, position, 3))
+          : Raw.getInt(Raw.element(address, position, 2));
     } finally {
       Reference.reachabilityFence(this);
     }
