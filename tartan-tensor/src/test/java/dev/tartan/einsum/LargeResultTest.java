@@ -34,8 +34,8 @@ class LargeResultTest {
   @CsvSource({"1, 31, 1", "2, 61, 1", "3, 93, 3"})
   void equalsANaiveLoopWhateverIsDoneNext(int ranks, int rows, int reordered) {
     SplittableRandom random = new SplittableRandom(rows);
-    double[] left = random.ints(rows * B * K, -4, 5).asDoubleStream().toArray();
-    double[] right = random.ints(K * C * D, -4, 5).asDoubleStream().toArray();
+    double[] left = random.ints((long) rows * B * K, -4, 5).asDoubleStream().toArray();
+    double[] right = random.ints((long) K * C * D, -4, 5).asDoubleStream().toArray();
     double[] expected = naive(rows, left, right);
     World.run(
         ranks,
