@@ -54,16 +54,21 @@ def heat(case, measure):
     run(ht, lambda n: ht.arange(n, dtype=ht.float64, split=0), case, measure)
 
 
+def with_jdk(*words):
+    """Returns a command that runs on the JDK that Tartan uses, which need not be the default."""
+    finder = ROOT / "tartan-cli/src/main/sh/find-jdk"
+    return ["bash", "-c", '. "$0" && PATH=$JAVA_HOME/bin:$PATH exec "$@"', finder, *words]
+
+
 @suite.command("nd4j")
 def nd4j(case):
     folder, jars = ROOT / "bench" / "nd4j", machine.PEERS / "nd4j"
     if not jars.exists():
         goal = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy-dependencies"
-        fetch = ["mvn", "-q", "-f", folder / "pom.xml", goal, f"-DoutputDirectory={jars}"]
+        fetch = with_jdk("mvn", "-q", "-f", folder / "pom.xml", goal, f"-DoutputDirectory={jars}")
         subprocess.run(fetch, check=True, stdout=sys.stderr)
-    java = f'. "{ROOT}/tartan-cli/src/main/sh/find-jdk" && exec "$JAVA_HOME/bin/java" "$@"'
     flags = ["--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"]
     # ND4J loads the widest build on its path, whether or not the processor can run it.
     wide = "avx512f" in Path("/proc/cpuinfo").read_text()
     path = ":".join(str(jar) for jar in jars.glob("*.jar") if wide or "avx512" not in jar.name)
-    return ["bash", "-c", java, "java", *flags, "-cp", path, folder / "Nd4jPeer.java", case]
+    return with_jdk("java", *flags, "-cp", path, folder / "Nd4jPeer.java", case)
