@@ -59,7 +59,7 @@ public final class Parallel {
       return;
     }
     for (int i = 0; i < count; i++) {
-      task.accept(i);
+      InliningBarrier.call(task, i);
     }
   }
 
@@ -69,7 +69,7 @@ public final class Parallel {
     if (parts > 1) {
       tasks(parts, i -> task.run(boundary(count, parts, i), boundary(count, parts, i + 1)));
     } else if (count > 0) {
-      task.run(0, count);
+      InliningBarrier.call(_ -> task.run(0, count), 0);
     }
   }
 

@@ -92,7 +92,7 @@ final class Workers {
         for (int i = next.getAndIncrement(); i < count; i = next.getAndIncrement()) {
           try {
             if (failure.get() == null) {
-              task.accept(i);
+              InliningBarrier.call(task, i);
             }
           } catch (RuntimeException | Error e) {
             failure.compareAndSet(null, e);
