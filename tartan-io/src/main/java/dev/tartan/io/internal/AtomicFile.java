@@ -8,8 +8,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
@@ -17,13 +15,6 @@ import java.util.concurrent.ThreadLocalRandom;
  * Closing it without {@link #commit} leaves the target as it was.
  */
 public final class AtomicFile implements AutoCloseable {
-  private static final Set<Path> UNFINISHED = ConcurrentHashMap.newKeySet();
-
-  static {
-    // Ctrl-C and SIGTERM skip finally blocks, but run hooks.
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> UNFINISHED.forEach(AtomicFile::discard)));
-  }
-
   private final FileJob job;
   private final Path target;
   private final List<Path> created = new ArrayList<>();
@@ -47,8 +38,7 @@ public final class AtomicFile implements AutoCloseable {
     Path hidden = target.resolveSibling(".tartan-" + Long.toHexString(token) + ".part");
     job.onRoot(
         () -> {
-          created.add(Files.createFile(hidden));
-          UNFINISHED.add(hidden);
+          created.add(UnfinishedFiles.create(hidden));
           keepPermissions(hidden);
         });
     return hidden;
@@ -84,17 +74,8 @@ public final class AtomicFile implements AutoCloseable {
     }
   }
 
-  private static void discard(Path hidden) {
-    try {
-      Files.deleteIfExists(hidden);
-    } catch (IOException _) {
-      // A hidden leftover harms nothing, and must not mask the failure that caused it.
-    }
-    UNFINISHED.remove(hidden);
-  }
-
   @Override
   public void close() {
-    created.forEach(AtomicFile::discard);
+    created.forEach(UnfinishedFiles::discard);
   }
 }

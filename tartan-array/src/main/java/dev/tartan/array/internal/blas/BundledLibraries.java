@@ -107,6 +107,8 @@ final class BundledLibraries {
   /** Ranks that race each write a file of their own, and a rename puts a whole one in place. */
   private static void writeAtomically(URLConnection entry, Path file) throws IOException {
     Path partial = Files.createTempFile(file.getParent(), "unpacking", null);
+    // Ctrl-C skips the finally block.
+    partial.toFile().deleteOnExit();
     try {
       try (InputStream in = entry.getInputStream();
           FileChannel out = FileChannel.open(partial, StandardOpenOption.WRITE)) {
