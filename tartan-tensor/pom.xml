@@ -34,17 +34,6 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>com.github.wendykierp</groupId>
-      <artifactId>JTransforms</artifactId>
-      <version>3.2</version>
-      <exclusions>
-        <exclusion>
-          <groupId>junit</groupId>
-          <artifactId>junit</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
       <groupId>dev.tartan</groupId>
       <artifactId>tartan-testkit</artifactId>
       <version>${project.version}</version>

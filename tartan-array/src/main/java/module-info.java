@@ -6,6 +6,7 @@ module dev.tartan.array {
   requires static jdk.incubator.vector;
   requires static transitive org.jspecify;
   requires jdk.management;
+  requires JTransforms;
   requires org.apache.commons.numbers.complex;
   requires org.apache.commons.rng.api;
   requires org.apache.commons.rng.core;
@@ -30,6 +31,8 @@ module dev.tartan.array {
       dev.tartan,
       dev.tartan.comm,
       dev.tartan.io;
+  exports dev.tartan.array.internal.fft to
+      dev.tartan;
   exports dev.tartan.array.internal.index to
       dev.tartan,
       dev.tartan.comm,

@@ -7,7 +7,6 @@ module dev.tartan {
   requires transitive dev.tartan.comm;
   requires transitive dev.tartan.layout;
   requires transitive dev.tartan.plan;
-  requires JTransforms;
 
   exports dev.tartan;
   exports dev.tartan.internal to

@@ -1,14 +1,15 @@
 package dev.tartan;
 
+import dev.tartan.array.internal.fft.Kind;
 import dev.tartan.internal.fft.Transforms;
 
 /**
  * Discrete Fourier transforms of dense tensors, of any length, as in {@code numpy.fft}: the forward
  * transform is not scaled, and the inverse divides by the length.
  *
- * <p>All are collective and return new tensors. They compute in double precision, and return single
- * precision for FLOAT32 or COMPLEX64 input. A transformed axis that is cut gives its ranks to
- * another axis, and the result keeps that distribution, which saves an exchange.
+ * <p>All are collective and return new tensors. Each line is computed in double precision. The
+ * result has single precision for FLOAT32 or COMPLEX64 input. A transformed axis that is cut gives
+ * its ranks to another axis, and the result keeps that distribution, which saves an exchange.
  */
 public final class Fft {
   private Fft() {}
@@ -18,9 +19,21 @@ public final class Fft {
     return fftn(x, -1);
   }
 
-  /** Undoes {@link #fft}. */
+  /** Transforms the last axis, first cropped or padded with zeros to {@code length}. */
+  public static Tensor fft(Tensor x, long length) {
+    return Transforms.transform(x, new int[] {-1}, Kind.FORWARD, length);
+  }
+
+  /** Undoes {@link #fft(Tensor)}. */
   public static Tensor ifft(Tensor x) {
     return ifftn(x, -1);
+  }
+
+  /**
+   * As {@link #ifft(Tensor)}, with the last axis cropped or padded with zeros to {@code length}.
+   */
+  public static Tensor ifft(Tensor x, long length) {
+    return Transforms.transform(x, new int[] {-1}, Kind.INVERSE, length);
   }
 
   /** Transforms the last axis of a real tensor, keeping n / 2 + 1 of its n frequencies. */
@@ -28,29 +41,42 @@ public final class Fft {
     return rfftn(x, -1);
   }
 
-  /** Undoes {@link #rfft} of a tensor whose last axis had the given length. */
+  /**
+   * As {@link #rfft(Tensor)}, with the last axis cropped or padded with zeros to {@code length}.
+   */
+  public static Tensor rfft(Tensor x, long length) {
+    return Transforms.transform(x, new int[] {-1}, Kind.FROM_REAL, length);
+  }
+
+  /**
+   * Undoes {@link #rfft(Tensor)} of a tensor whose last axis had the given length. Frequencies
+   * after the first {@code length / 2 + 1} are dropped, and missing ones count as zero.
+   */
   public static Tensor irfft(Tensor x, long length) {
     return irfftn(x, length, new int[] {-1});
   }
 
   /** Transforms {@code axes}, or all if none are given. */
   public static Tensor fftn(Tensor x, int... axes) {
-    return Transforms.complex(x, axes, false);
+    return Transforms.transform(x, axes, Kind.FORWARD);
   }
 
   /** Undoes {@link #fftn}. */
   public static Tensor ifftn(Tensor x, int... axes) {
-    return Transforms.complex(x, axes, true);
+    return Transforms.transform(x, axes, Kind.INVERSE);
   }
 
   /** As {@link #fftn} for a real tensor, keeping n / 2 + 1 frequencies of the last axis named. */
   public static Tensor rfftn(Tensor x, int... axes) {
-    return Transforms.fromReal(x, axes);
+    return Transforms.transform(x, axes, Kind.FROM_REAL);
   }
 
-  /** Undoes {@link #rfftn} of a tensor whose last axis named had the given length. */
+  /**
+   * Undoes {@link #rfftn} of a tensor whose last axis named had the given length. That axis is
+   * cropped or padded as in {@link #irfft}.
+   */
   public static Tensor irfftn(Tensor x, long length, int... axes) {
-    return Transforms.toReal(x, length, axes);
+    return Transforms.transform(x, axes, Kind.TO_REAL, length);
   }
 
   /** Returns the frequency of each of n results, for samples that lie {@code spacing} apart. */
@@ -59,7 +85,7 @@ public final class Fft {
         at -> (double) (2 * at[0] < n ? at[0] : at[0] - n) / ((double) n * spacing), n);
   }
 
-  /** As {@link #fftfreq}, for the n / 2 + 1 results of {@link #rfft}. */
+  /** As {@link #fftfreq}, for the n / 2 + 1 results of {@link #rfft(Tensor)}. */
   public static Tensor rfftfreq(TensorFactory factory, long n, double spacing) {
     return factory.fromFunction(at -> (double) at[0] / ((double) n * spacing), n / 2 + 1);
   }

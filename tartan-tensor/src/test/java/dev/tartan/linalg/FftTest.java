@@ -100,6 +100,64 @@ class FftTest {
     assertTransforms(4, new long[] {4100, 2}, new int[] {0}, 1e-11);
   }
 
+  private static NdArray resized(NdArray x, long length) {
+    long[] shape = x.shape();
+    shape[shape.length - 1] = length;
+    NdArray result = NdArray.zeros(x.dtype(), shape);
+    long kept = Math.min(length, x.extent(-1));
+    result.slice(-1, 0, kept).copyFrom(x.slice(-1, 0, kept));
+    return result;
+  }
+
+  private static void assertResizes(int ranks, long[] shape, long length) {
+    SplittableRandom random = new SplittableRandom(7);
+    NdArray complex = Matrices.random(random, COMPLEX128, shape);
+    NdArray real = Matrices.random(random, FLOAT64, shape);
+    World local = World.local();
+    NdArray forward = whole(Fft.fft(local.of(resized(complex, length))));
+    NdArray inverse = whole(Fft.ifft(local.of(resized(complex, length))));
+    NdArray half = whole(Fft.rfft(local.of(resized(real, length))));
+    NdArray signal = whole(Fft.irfftn(local.of(resized(complex, length / 2 + 1)), length));
+    World.run(
+        ranks,
+        world -> {
+          for (Distribution spread : Spreads.of(ranks, shape)) {
+            Tensor z = Spreads.place(world, complex, spread);
+            assertClose(forward, whole(Fft.fft(z, length)), 1e-11);
+            assertClose(inverse, whole(Fft.ifft(z, length)), 1e-13);
+            assertClose(half, whole(Fft.rfft(Spreads.place(world, real, spread), length)), 1e-11);
+            assertClose(signal, whole(Fft.irfftn(z, length)), 1e-13);
+          }
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3, 4})
+  void aLengthCropsOrPads(int ranks) {
+    for (long length : new long[] {1, 2, 5, 13}) {
+      assertResizes(ranks, new long[] {3, 6}, length);
+    }
+    assertResizes(ranks, new long[] {0}, 4);
+  }
+
+  @Test
+  void aLongLineIsCroppedOrPaddedInPieces() {
+    assertResizes(3, new long[] {5000}, 4096);
+    assertResizes(3, new long[] {5}, 4096);
+  }
+
+  @Test
+  void irfftCropsAndPadsAsNumPyDoes() {
+    Tensor spectrum = Fft.rfft(World.local().arange(4).add(1));
+    assertArrayEquals(new double[] {4, 6}, Fft.irfft(spectrum, 2).toDoubleArray(), 1e-15);
+    assertArrayEquals(new double[] {10}, Fft.irfft(spectrum, 1).toDoubleArray(), 1e-15);
+    double root = Math.sqrt(0.5);
+    assertArrayEquals(
+        new double[] {0.25, 1.25 - root, 1.25, 1.25, 1.25, 1.25 + root, 2.25, 1.25},
+        Fft.irfft(spectrum, 8).toDoubleArray(),
+        1e-15);
+  }
+
   @Test
   void typesHelpersAndRefusals() {
     World world = World.local();
@@ -114,6 +172,7 @@ class FftTest {
     assertArrayEquals(new long[] {2, 3, 4, 0, 1}, Fft.ifftshift(five).toLongArray());
     assertRefused("at least 1", () -> Fft.fft(world.arange(0)));
     assertRefused("real elements", () -> Fft.rfft(five.astype(COMPLEX128)));
-    assertRefused("needs 3 frequencies", () -> Fft.irfft(five, 5));
+    assertRefused("at least 1", () -> Fft.irfft(five, 0));
+    assertRefused("at least 1", () -> Fft.fftn(world.ones(FLOAT64, 0, 4)));
   }
 }

@@ -8,6 +8,7 @@ import dev.tartan.Indexing;
 import dev.tartan.Shapes;
 import dev.tartan.Tensor;
 import dev.tartan.TensorFactory;
+import dev.tartan.array.internal.fft.Kind;
 import dev.tartan.internal.DenseTensor;
 import dev.tartan.layout.internal.Distributions;
 import java.math.BigInteger;
@@ -22,7 +23,7 @@ final class LongLines {
   private LongLines() {}
 
   static DenseTensor transform(DenseTensor x, int axis, Kind kind, long n) {
-    Tensor lines = Shapes.swapAxes(x, axis, -1).astype(COMPLEX128);
+    Tensor lines = resized(Shapes.swapAxes(x, axis, -1).astype(COMPLEX128), kind.sourceExtent(n));
     Tensor result =
         switch (kind) {
           case FORWARD -> complex(lines, false);
@@ -84,7 +85,8 @@ final class LongLines {
   }
 
   private static Tensor along(Tensor x, int axis, boolean inverse) {
-    return Transforms.alongEach((DenseTensor) x, new int[] {axis}, inverse);
+    return Transforms.alongEach(
+        (DenseTensor) x, new int[] {axis}, inverse ? Kind.INVERSE : Kind.FORWARD);
   }
 
   private static Tensor unitCircle(Tensor angles) {
@@ -93,6 +95,13 @@ final class LongLines {
 
   private static Tensor vector(Tensor model, long length, LongToDoubleFunction element) {
     return model.world().split(0).fromFunction(at -> element.applyAsDouble(at[0]), length);
+  }
+
+  private static Tensor resized(Tensor lines, long length) {
+    long present = lines.extent(-1);
+    return present == length
+        ? lines
+        : present > length ? truncated(lines, length) : padded(lines, length);
   }
 
   private static Tensor truncated(Tensor lines, long length) {

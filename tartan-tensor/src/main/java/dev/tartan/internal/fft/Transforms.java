@@ -1,59 +1,67 @@
 package dev.tartan.internal.fft;
 
-import static dev.tartan.array.DType.COMPLEX64;
-
 import dev.tartan.Tensor;
-import dev.tartan.array.DType;
 import dev.tartan.array.internal.Axes;
 import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.fft.Kind;
+import dev.tartan.array.internal.fft.LocalFft;
 import dev.tartan.internal.DenseTensor;
-import dev.tartan.internal.linalg.Operands;
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.Placement;
 import dev.tartan.layout.internal.Distributions;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
-import java.util.stream.IntStream;
 
-/** Transforms axis after axis, making each whole on its ranks first. */
+/**
+ * Transforms the axes that are whole on their ranks together, and makes the others whole in turn.
+ */
 public final class Transforms {
   /** Shorter lines are cheaper to hold whole on a few ranks than to transform in pieces. */
   private static final long LONG_LINE = 4096;
 
   private Transforms() {}
 
-  public static Tensor complex(Tensor x, int[] axes, boolean inverse) {
-    DenseTensor dense = DenseTensor.require(x, "a Fourier transform");
-    return alongEach(dense, namedOrAll(axes, x.ndim()), inverse).astype(complexType(x));
+  /** Transforms the named axes, or all, at their own lengths. */
+  public static Tensor transform(Tensor x, int[] axes, Kind kind) {
+    if (x.ndim() == 0 && axes.length == 0 && kind == kind.complex()) {
+      return DenseTensor.require(x, "a Fourier transform")
+          .astype(LocalFft.resultType(x.dtype(), kind));
+    }
+    return transform(x, axes, kind, x.extent(last(namedOrAll(axes, x.ndim()))));
   }
 
-  public static Tensor fromReal(Tensor x, int[] axes) {
-    if (x.dtype().isComplex()) {
+  /** Transforms the named axes, or all. The signal has the given length along the last of them. */
+  public static Tensor transform(Tensor x, int[] axes, Kind kind, long length) {
+    DenseTensor dense = DenseTensor.require(x, "a Fourier transform");
+    if (kind == Kind.FROM_REAL && x.dtype().isComplex()) {
       throw new IllegalArgumentException(
           "rfft takes real elements, not " + x.dtype() + "; use fft");
     }
     int[] named = namedOrAll(axes, x.ndim());
     int last = last(named);
-    DenseTensor half = along(DenseTensor.require(x, "rfft"), last, Kind.FROM_REAL, x.extent(last));
-    return alongEach(half, Arrays.copyOf(named, named.length - 1), false).astype(complexType(x));
-  }
-
-  public static Tensor toReal(Tensor x, long length, int[] axes) {
-    int[] named = namedOrAll(axes, x.ndim());
-    int last = last(named);
-    if (length / 2 + 1 != x.extent(last)) {
-      throw new IllegalArgumentException(
-          "irfft of length %d needs %d frequencies, but axis %d has %d"
-              .formatted(length, length / 2 + 1, last, x.extent(last)));
+    for (int axis : named) {
+      requireLength(axis == last ? length : x.extent(axis));
     }
-    DenseTensor half =
-        alongEach(DenseTensor.require(x, "irfft"), Arrays.copyOf(named, named.length - 1), true);
-    return along(half, last, Kind.TO_REAL, length).astype(complexType(x).realType());
+    int[] others = Arrays.copyOf(named, named.length - 1);
+    DenseTensor result;
+    if (select(x.distribution(), named, true).length == 0) {
+      result = local(dense, named, kind, length);
+    } else if (kind == Kind.TO_REAL) {
+      result = along(alongEach(dense, others, Kind.INVERSE), last, kind, length);
+    } else if (kind == kind.complex() && length == x.extent(last)) {
+      result = alongEach(dense, named, kind);
+    } else {
+      result = alongEach(along(dense, last, kind, length), others, kind.complex());
+    }
+    return result.astype(LocalFft.resultType(x.dtype(), kind));
   }
 
   public static int[] namedOrAll(int[] axes, int ndim) {
-    return axes.length == 0 ? IntStream.range(0, ndim).toArray() : Axes.distinct(axes, ndim);
+    if (axes.length > 0) {
+      return Axes.distinct(axes, ndim);
+    }
+    int[] all = new int[ndim];
+    Arrays.setAll(all, axis -> axis);
+    return all;
   }
 
   private static int last(int[] axes) {
@@ -64,43 +72,66 @@ public final class Transforms {
     return axes[axes.length - 1];
   }
 
-  private static DType complexType(Tensor x) {
-    return Operands.resultType(x).promote(COMPLEX64);
-  }
-
-  /** Axes that are already whole go first, so that a slab needs one exchange. */
-  static DenseTensor alongEach(DenseTensor x, int[] axes, boolean inverse) {
-    List<Integer> left = new ArrayList<>(Arrays.stream(axes).boxed().toList().reversed());
-    DenseTensor result = x;
-    while (!left.isEmpty()) {
-      Distribution present = result.distribution();
-      Integer axis =
-          left.stream().filter(each -> !isCut(present, each)).findFirst().orElse(left.getFirst());
-      left.remove(/* element */ axis);
-      result = along(result, axis, inverse ? Kind.INVERSE : Kind.FORWARD, x.extent(axis));
-    }
-    return result;
-  }
-
-  private static DenseTensor along(DenseTensor x, int axis, Kind kind, long length) {
+  private static void requireLength(long length) {
     if (length < 1) {
       throw new IllegalArgumentException(
           "a Fourier transform needs a length of at least 1, not " + length);
     }
+  }
+
+  /** Axes that are already whole go first, so that a slab needs one exchange. */
+  static DenseTensor alongEach(DenseTensor x, int[] axes, Kind kind) {
+    if (axes.length == 0) {
+      return x;
+    }
+    int[] whole = select(x.distribution(), axes, false);
+    int[] cut = select(x.distribution(), axes, true);
+    if (whole.length > 0) {
+      return alongEach(local(x, whole, kind, x.extent(last(whole))), cut, kind);
+    }
+    DenseTensor next = along(x, last(cut), kind, x.extent(last(cut)));
+    return alongEach(next, Arrays.copyOf(cut, cut.length - 1), kind);
+  }
+
+  private static DenseTensor along(DenseTensor x, int axis, Kind kind, long length) {
     boolean cut = isCut(x.distribution(), axis);
-    if (cut && length >= LONG_LINE && x.size() / x.extent(axis) < x.world().size()) {
+    if (cut
+        && length >= LONG_LINE
+        && x.size() > 0
+        && x.size() / x.extent(axis) < x.world().size()) {
       return LongLines.transform(x, axis, kind, length);
     }
     DenseTensor whole = cut ? x.redistribute(Distributions.makeWhole(x.distribution(), axis)) : x;
-    Strided lines =
-        x.world().comm().agree(() -> LocalFft.transform(whole.shard(), axis, kind, length));
-    Distribution result =
-        whole.distribution().with(axis, Placement.whole(kind.resultExtent(length)));
+    return local(whole, new int[] {axis}, kind, length);
+  }
+
+  private static DenseTensor local(DenseTensor x, int[] axes, Kind kind, long length) {
+    Strided lines = x.world().comm().agree(() -> LocalFft.transform(x.shard(), axes, kind, length));
+    Distribution result = x.distribution();
+    for (int axis : axes) {
+      result = result.with(axis, Placement.whole(lines.extent(axis)));
+    }
     return new DenseTensor(x.world(), result, lines);
   }
 
+  /** Returns those of the axes that are cut, or those that are not. */
+  private static int[] select(Distribution distribution, int[] axes, boolean cut) {
+    int[] selected = new int[axes.length];
+    int count = 0;
+    for (int axis : axes) {
+      if (isCut(distribution, axis) == cut) {
+        selected[count++] = axis;
+      }
+    }
+    return Arrays.copyOf(selected, count);
+  }
+
   private static boolean isCut(Distribution distribution, int axis) {
-    return Arrays.stream(Distributions.meshAxesOf(distribution, axis))
-        .anyMatch(meshAxis -> distribution.mesh().size(meshAxis) > 1);
+    for (int meshAxis : Distributions.meshAxesOf(distribution, axis)) {
+      if (distribution.mesh().size(meshAxis) > 1) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -1,9 +1,10 @@
-package dev.tartan.internal.fft;
+package dev.tartan.array.internal.fft;
 
 import static dev.tartan.array.DType.COMPLEX128;
 import static dev.tartan.array.DType.FLOAT64;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
+import dev.tartan.array.DType;
 import dev.tartan.array.internal.Parallel;
 import dev.tartan.array.internal.Strided;
 import java.lang.foreign.MemorySegment;
@@ -11,8 +12,8 @@ import java.util.stream.IntStream;
 import org.jtransforms.fft.DoubleFFT_1D;
 import org.jtransforms.utils.CommonUtils;
 
-/** Transforms every line along one axis of a rank's array, through JTransforms. */
-final class LocalFft {
+/** Fourier transforms along axes of one rank's array. */
+public final class LocalFft {
   /** JTransforms keeps tables of several times this length in Java arrays. */
   private static final long MAX_LENGTH = 1 << 27;
 
@@ -26,7 +27,31 @@ final class LocalFft {
 
   private LocalFft() {}
 
-  static Strided transform(Strided x, int axis, Kind kind, long length) {
+  /** Returns the type of a transform's result: single precision only for single precision. */
+  public static DType resultType(DType source, Kind kind) {
+    DType complex = source.realType() == DType.FLOAT32 ? DType.COMPLEX64 : COMPLEX128;
+    return kind == Kind.TO_REAL ? complex.realType() : complex;
+  }
+
+  /**
+   * Returns a new array that holds the transform of {@code x}, which may have any type and strides.
+   *
+   * @param axes one or more distinct axes, counted from 0. The last is transformed as {@code kind}
+   *     says, and the others as {@code kind.complex()} does.
+   * @param length the signal's length along the last of the axes, at least 1. That axis of {@code
+   *     x} is read as if cropped, or padded with zeros, to {@code kind.sourceExtent(length)}.
+   */
+  public static Strided transform(Strided x, int[] axes, Kind kind, long length) {
+    int last = axes.length - 1;
+    Strided result = kind == Kind.TO_REAL ? x : along(x, axes[last], kind, length);
+    for (int i = 0; i < last; i++) {
+      result = along(result, axes[i], kind.complex(), x.extent(axes[i]));
+    }
+    result = kind == Kind.TO_REAL ? along(result, axes[last], kind, length) : result;
+    return result.as(resultType(x.dtype(), kind));
+  }
+
+  private static Strided along(Strided x, int axis, Kind kind, long length) {
     if (length > MAX_LENGTH) {
       throw new IllegalArgumentException(
           "one rank transforms lines of at most %d elements, not %d; split the axis over several"
@@ -35,17 +60,17 @@ final class LocalFft {
     int last = x.ndim() - 1;
     int[] swapped =
         IntStream.rangeClosed(0, last).map(i -> i == axis ? last : i == last ? axis : i).toArray();
-    Strided in =
-        x.transpose(swapped).as(kind == Kind.FROM_REAL ? FLOAT64 : COMPLEX128).contiguous();
-    long[] shape = in.shape();
+    long[] shape = x.transpose(swapped).shape();
+    shape[last] = kind.sourceExtent(length);
+    long kept = Math.min(shape[last], x.extent(axis));
+    Strided in = Strided.zeros(kind == Kind.FROM_REAL ? FLOAT64 : COMPLEX128, shape);
+    in.slice(last, 0, kept).copyFrom(x.transpose(swapped).slice(last, 0, kept));
     shape[last] = kind.resultExtent(length);
     Strided out = Strided.empty(kind == Kind.TO_REAL ? FLOAT64 : COMPLEX128, shape);
     if (out.size() > 0) {
       transformRows(in, out, kind, (int) length);
     }
-    if (in.buffer() != x.buffer()) {
-      in.release();
-    }
+    in.release();
     return out.transpose(swapped);
   }
 

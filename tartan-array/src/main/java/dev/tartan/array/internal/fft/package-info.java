@@ -1,0 +1,2 @@
+/** Unsupported: Fourier transforms of one rank's arrays. */
+package dev.tartan.array.internal.fft;
