@@ -1,4 +1,7 @@
-"""Writes the latest results into docs/performance.md, and draws their chart."""
+"""Writes the latest results into docs/performance.md, and draws their chart.
+
+A case with no result in bench/target keeps the row that the page has.
+"""
 
 import math
 import re
@@ -14,15 +17,6 @@ COLUMNS = {
     "2 threads": (suite.THREADS, "tartan-process", "tartan-first-call"),
 }
 COLOURS = {"2 ranks": "#d55e00", "2 threads": "#0072b2"}
-
-
-def ratios_by_column(turns):
-    return {
-        column: report.ratios(side, turns)
-        for column, sides in COLUMNS.items()
-        for side in sides
-        if side in turns
-    }
 
 
 def figures(turns):
@@ -54,23 +48,37 @@ def row(case, turns):
     return "| " + " | ".join(cells) + " |"
 
 
-def table(name, points):
+def published_rows(page, name):
+    section = re.search(rf"(?s)\n### {name}\n(.*?)(\n### |<!-- end of results)", page)
+    lines = section[1].splitlines() if section else []
+    return {line.split(" | ")[0][2:]: line for line in lines if line.startswith("| ")}
+
+
+def medians(line):
+    """Returns a row's median ratio for each column that has one."""
+    cells = dict(zip(COLUMNS, line.split("|")[4::2]))
+    return {column: float(cell.split()[0].strip("*")) for column, cell in cells.items() if cell.strip()}
+
+
+def table(name, page, points):
     """Returns a suite's table, and adds its targeted cases to the chart's points."""
     declared, saved = suite.load(name).cases, results.load(name)
-    cases = [case for case in declared if case.name in saved]
+    rows = published_rows(page, name)
+    rows |= {case.name: row(case, saved[case.name]) for case in declared if case.name in saved}
+    cases = [case for case in declared if case.name in rows]
     lines = [f"### {name}", ""]
     if len(cases) < len(declared):
         lines += [f"Measured: {len(cases)} of the {len(declared)} cases.", ""]
     lines += [
         "| case | target | fastest peer | 2 ranks | first call, peak | 2 threads | first call, peak |",
         "|---|---|---|---|---|---|---|",
-        *(row(case, saved[case.name]) for case in cases),
+        *(rows[case.name] for case in cases),
     ]
     for case in cases:
         if case.at_most is not None:
-            for column, ratios in ratios_by_column(saved[case.name]).items():
+            for column, median in medians(rows[case.name]).items():
                 label = case.group or f"{name}: {case.name}"
-                points.setdefault(label, {}).setdefault(column, []).append(statistics.median(ratios))
+                points.setdefault(label, {}).setdefault(column, []).append(median)
     for group in dict.fromkeys(case.group for case in cases if case.group):
         means = (f"{statistics.geometric_mean(v):.2f} at {c}" for c, v in points[group].items())
         lines += ["", f"Geometric mean of {group}: {', '.join(means)}."]
@@ -107,9 +115,8 @@ def chart(points):
 
 
 def publish():
-    points = {}
-    tables = "\n\n".join(table(name, points) for name in suite.names())
+    points, page = {}, PAGE.read_text(encoding="utf-8")
+    tables = "\n\n".join(table(name, page, points) for name in suite.names())
     marked = re.compile(r"(?s)(?<=<!-- results -->\n).*(?=<!-- end of results -->)")
-    page = PAGE.read_text(encoding="utf-8")
     PAGE.write_text(marked.sub(lambda _: f"\n{tables}\n\n", page), encoding="utf-8")
     CHART.write_text(chart(points), encoding="utf-8")
