@@ -4,6 +4,7 @@ import dev.tartan.array.Semiring;
 import dev.tartan.internal.einsum.Request;
 import dev.tartan.layout.Distribution;
 import dev.tartan.plan.Plan;
+import dev.tartan.plan.internal.spec.Spec;
 import java.util.List;
 
 /**
@@ -27,7 +28,8 @@ import java.util.List;
 public sealed interface Einsum permits Request {
   /**
    * Describes a contraction. The spec may leave out the output, repeat an index, use {@code ...}
-   * and use any Unicode letters. Axes of size 1 broadcast, and types promote as in NumPy.
+   * and use as an index any character but a blank and {@code , . - >}. Axes of size 1 broadcast,
+   * and types promote as in NumPy.
    */
   static Einsum of(String spec, Tensor... operands) {
     return of(spec, List.of(operands));
@@ -38,13 +40,36 @@ public sealed interface Einsum permits Request {
     return Request.of(spec, operands);
   }
 
+  /**
+   * Describes a contraction whose indices are integers, of any size or sign: a list for each
+   * operand, with a label for each of its axes, and a list for the result. Otherwise as {@link
+   * #of(String, Tensor...)}. Not collective.
+   *
+   * {@snippet :
+   * Einsum.ofLabels(List.of(List.of(0, 2), List.of(2, 1)), List.of(0, 1), List.of(a, b));
+   * }
+   */
+  static Einsum ofLabels(
+      List<List<Integer>> labels, List<Integer> output, List<? extends Tensor> operands) {
+    return Request.of(Spec.ofLabels(labels, List.copyOf(output)), operands);
+  }
+
+  /**
+   * As {@link #ofLabels(List, List, List)}, where the result has the labels that occur once, in
+   * ascending order. Not collective.
+   */
+  static Einsum ofLabels(List<List<Integer>> labels, List<? extends Tensor> operands) {
+    return Request.of(Spec.ofLabels(labels, null), operands);
+  }
+
   /** Uses this addition and multiplication in place of {@link Semiring#PLUS_TIMES}. */
   Einsum over(Semiring semiring);
 
   /**
    * Computes {@code beta ⊗ c ⊕ product}, for a {@code c} of the result's shape, which is left
    * unchanged. The result lies where {@code c} does, and is dense if {@code c} is. Integers become
-   * FLOAT64 if {@code beta} has a fraction, and always under plus-times.
+   * FLOAT64 if {@code beta} has a fraction, and always under plus-times. If {@code beta} is the
+   * semiring's zero, the values of {@code c} are ignored, even NaN.
    */
   Einsum plus(double beta, Tensor c);
 

@@ -12,7 +12,8 @@ import java.util.stream.Collectors;
  *
  * <p>For integers the type's limits stand for the infinities: the zero absorbs under
  * multiplication, and results beyond the limits saturate. Only {@link #PLUS_TIMES} wraps, as NumPy
- * does. Minimum and maximum are NaN if either argument is.
+ * does. When integers meet a wider type, a limit that stands for the semiring's zero or one stays
+ * infinite. Minimum and maximum are NaN if either argument is.
  *
  * <p>Semirings are immutable and nothing here is collective. Keep your own in a constant: kernels
  * are compiled for each one, and reused only while the same operator objects come back.
@@ -30,7 +31,10 @@ public sealed interface Semiring permits SemiringOps {
    */
   Semiring MAX_PLUS = SemiringOps.builtIn(SemiringOps.Kind.MAX_PLUS);
 
-  /** Most probable paths, over numbers that are not negative. Its zero is 0 and its one is 1. */
+  /**
+   * Most probable paths, over numbers that are not negative. Its zero is 0 and its one is 1. A
+   * negative number gives a warning.
+   */
   Semiring MAX_TIMES = SemiringOps.builtIn(SemiringOps.Kind.MAX_TIMES);
 
   /** Widest paths. Its zero is −∞ and its one is +∞. */

@@ -94,10 +94,16 @@ final class EinsumCommand implements Callable<Integer> {
     files.forEach(file -> read.computeIfAbsent(file, _ -> reading.read(world, file)));
     DType promoted = read.values().stream().map(Tensor::dtype).reduce(DType::promote).orElseThrow();
     DType dtype = SemiringOps.of(semiring).computeType(promoted);
-    // The cast comes first: an integer's stand-in for infinity would not survive it.
     read.replaceAll(
-        (file, tensor) -> tensor.isSparse() ? withZeroFill(file, tensor.astype(dtype)) : tensor);
+        (file, tensor) ->
+            tensor.isSparse() ? withZeroFill(file, withRoomForZero(tensor, dtype)) : tensor);
     return files.stream().map(read::get).toList();
+  }
+
+  /** Integers that can hold the zero are left to einsum, which keeps their infinities. */
+  private Tensor withRoomForZero(Tensor sparse, DType dtype) {
+    boolean hasRoom = SemiringOps.of(semiring).limitStandsFor(semiring.zero(), sparse.dtype());
+    return hasRoom ? sparse : sparse.astype(dtype);
   }
 
   private Tensor withZeroFill(Path file, Tensor sparse) {

@@ -38,6 +38,7 @@ final class PlanCommand implements Callable<Integer> {
       names = "--sizes",
       required = true,
       split = ",",
+      parameterConsumer = NamedCounts.class,
       paramLabel = "INDEX=N",
       description = "The size of each index.")
   Map<String, Long> sizes = new LinkedHashMap<>();
@@ -67,6 +68,7 @@ final class PlanCommand implements Callable<Integer> {
   @Option(
       names = "--nnz",
       split = ",",
+      parameterConsumer = NamedCounts.class,
       paramLabel = "OPERAND=N",
       description =
           "Makes an operand sparse with N entries. Name it by its position, from 0, or by its indices.")

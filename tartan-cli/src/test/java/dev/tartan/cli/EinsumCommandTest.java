@@ -92,6 +92,18 @@ class EinsumCommandTest {
   }
 
   @Test
+  void takesAnyCharacterAsAnIndexAndWarnsOnceOfNegativesUnderMaxTimes() {
+    TensorFiles.write(World.local().of(new double[] {2, -5, 3, 4}, 2, 2), folder.resolve("m.npy"));
+    var result =
+        Subprocess.tartan("einsum", "$1,$1->", "m.npy", "m.npy", "--semiring", "max-times", "-n", 2)
+            .in(folder)
+            .run()
+            .succeeded();
+    assertEquals(25, Double.parseDouble(result.out()));
+    assertEquals(1, result.err().lines().filter(line -> line.contains("negative number")).count());
+  }
+
+  @Test
   void sparseInputsTakeTheSemiringsZero() {
     Subprocess.tartan(
             "einsum",
@@ -119,7 +131,7 @@ class EinsumCommandTest {
       delimiter = '|',
       value = {
         "ij,jk->iz | a.npy | 'z'",
-        "ij,j?->i | a.npy | '?'",
+        "ij,j.->i | a.npy | '.'",
         "ij,jk->ik | a.npy | 'j'",
         "ij,kj->ik | absent.npy | absent.npy",
         "ij,kj->ik | cut.npy | cut.npy",

@@ -45,6 +45,14 @@ class PlanCommandTest {
   }
 
   @Test
+  void digitsAndSignsAreIndices() {
+    String json = run(0, "=\",\"\\,\\1->=1 --sizes ==2,\"=2,\\=2 --sizes=1=2 --ranks 2 --json");
+    assertTrue(json.contains("\"flops\": 32,"), json);
+    String common = "10,0->1 --sizes 1=1000,0=1000 --ranks 4 --nnz ";
+    assertEquals(run(0, common + "0=5000"), run(0, common + "10=5000"));
+  }
+
+  @Test
   void aBudgetBringsRounds() {
     String common = "ik,kj->ij --sizes i=16384,j=16384,k=16384 --ranks 16";
     assertFalse(run(0, common).contains("rounds"));

@@ -42,6 +42,9 @@ class EquationTest {
           ij,ij->ij        | 1x3 2x1       | ij        | 2x3
           i,i->i           | 1 0           | i         | 0
           αβ,β𝑥->𝑥α        | 2x3 3x4       | 𝑥α        | 4x2
+          _1,1$            | 2x3 3x4       | $_        | 4x2
+          ...[0]           | 5x2x3x4       | [0]0[]    | 5x3x2x4
+          a→,→b->b→        | 2x3 3x4       | b→        | 4x3
           ×÷               | 2x3           | ×÷        | 2x3
           """)
   void findsTheOutputThatNumPyDoes(String spec, String shapes, String output, String expected) {
@@ -71,7 +74,8 @@ class EquationTest {
           i→i         | 2         | the arrow is written '->'
           i..->i      | 2         | a '.' that is not part of an ellipsis
           ...i...     | 2         | more than one '...'
-          i1          | 2x3       | operand 0 has '1', which is not a letter
+          i>          | 2x3       | operand 0 has a stray '>'
+          [_,_$       | 2x3 4x5   | index '_' has size 3 in operand 0 but 4 in operand 1
           ij->i,j     | 2x3       | an einsum has one output
           """)
   void namesWhatIsWrong(String spec, String shapes, String cause) {

@@ -126,6 +126,16 @@ public final class SemiringOps implements Semiring {
     return multiply.doubleIdentity();
   }
 
+  /**
+   * Whether an integer type's limit stands for {@code infinity} when it is widened, as it does if
+   * that is the zero or the one. Booleans and the 0 of UINT8 are numbers, although they are limits.
+   */
+  public boolean limitStandsFor(double infinity, DType dtype) {
+    return dtype.isInteger()
+        && (zero() == infinity || one() == infinity)
+        && (infinity > 0 || dtype != DType.UINT8);
+  }
+
   /** The zero in an integer or boolean type. */
   public long longZero(DType dtype) {
     return kind == Kind.MAX_TIMES ? 0 : add.longIdentity(dtype);

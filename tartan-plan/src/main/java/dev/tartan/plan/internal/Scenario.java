@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 /**
  * An einsum on operands that are only described, for planning without data.
  *
- * @param sizes the extent of each letter
+ * @param sizes the extent of each index
  * @param entries the entry counts of the sparse operands, by their position from 0
  */
 public record Scenario(String spec, Map<String, Long> sizes, Map<Integer, Long> entries) {
@@ -40,47 +40,55 @@ public record Scenario(String spec, Map<String, Long> sizes, Map<Integer, Long> 
     return Problem.plain(Equation.of(spec, shapes), operands, arithmetic, machine);
   }
 
-  /** Entry counts by position, from counts whose operands are named by position or by indices. */
+  /**
+   * Entry counts by position, from counts whose operands are named by position or by indices.
+   * Digits that could be either are a position.
+   */
   public static Map<Integer, Long> byPosition(String spec, Map<String, Long> entries) {
-    List<String> terms = Subscripts.parse(spec).inputs().stream().map(Subscripts::format).toList();
+    List<String> terms =
+        Subscripts.parse(spec).inputs().stream().map(term -> String.join("", term)).toList();
     Map<Integer, Long> counts = new HashMap<>();
     entries.forEach(
         (name, count) -> {
-          if (name.matches("[0-9]{1,9}")) {
+          List<Integer> spelled =
+              IntStream.range(0, terms.size())
+                  .filter(i -> terms.get(i).equals(name))
+                  .boxed()
+                  .toList();
+          boolean isPosition =
+              IntStream.range(0, terms.size()).mapToObj(Integer::toString).anyMatch(name::equals);
+          if (!isPosition && !spelled.isEmpty()) {
+            spelled.forEach(position -> counts.put(position, count));
+          } else if (name.matches("[0-9]{1,9}")) {
             counts.put(Integer.parseInt(name), count);
-          } else if (!terms.contains(name)) {
+          } else {
             throw Subscripts.error(
                 spec,
                 "entries are given for '"
                     + name
                     + "', which is neither a position nor the indices of an operand");
           }
-          IntStream.range(0, terms.size())
-              .filter(position -> terms.get(position).equals(name))
-              .forEach(position -> counts.put(position, count));
         });
     return counts;
   }
 
   private List<long[]> shapes(Subscripts subscripts) {
     List<long[]> shapes = new ArrayList<>();
-    for (List<Integer> term : subscripts.inputs()) {
+    for (List<String> term : subscripts.inputs()) {
       shapes.add(term.stream().mapToLong(this::size).toArray());
     }
     for (String name : sizes.keySet()) {
-      if (name.codePointCount(0, name.length()) != 1
-          || subscripts.inputs().stream().noneMatch(term -> term.contains(name.codePointAt(0)))) {
+      if (subscripts.inputs().stream().noneMatch(term -> term.contains(name))) {
         throw error("a size is given for '" + name + "', which is not one of its indices");
       }
     }
     return shapes;
   }
 
-  private long size(int letter) {
-    if (letter == Subscripts.ELLIPSIS) {
+  private long size(String name) {
+    if (name.equals(Subscripts.ELLIPSIS)) {
       throw error("sizes alone do not say what '...' stands for; name those axes with letters");
     }
-    String name = Character.toString(letter);
     Long size = sizes.get(name);
     if (size == null) {
       throw error("no size is given for index '" + name + "'");

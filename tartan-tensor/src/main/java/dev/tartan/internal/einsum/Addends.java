@@ -15,6 +15,10 @@ final class Addends {
 
   /** Returns beta ⊗ addend ⊕ product. The product is dense if the addend is. */
   static Term add(Term product, Term addend, Arguments arguments) {
+    // The zero absorbs even NaN, so the addend is not read.
+    if (arguments.beta().sameNumber(arguments.zero())) {
+      return product;
+    }
     int[] labels = product.labels();
     Strided beta = arguments.beta().toArray();
     if (addend instanceof Term.Dense dense) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tartan.Tensor;
 import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Parallel;
+import dev.tartan.array.internal.contract.SemiringDomain;
 import dev.tartan.array.internal.sparse.SparseBlock;
 import dev.tartan.array.internal.sparse.Term;
 import dev.tartan.internal.DenseTensor;
@@ -46,6 +47,7 @@ final class Evaluation {
 
   Tensor run() {
     arguments.tensors.forEach(Shards::requireLive);
+    checkDomain();
     Distribution distribution = program.distribution();
     // A replicated result has the same bits everywhere only if all ranks use as many threads.
     int threads = Math.min(Parallel.threads(), program.problem().machine().threads());
@@ -58,6 +60,15 @@ final class Evaluation {
         case Term.Sparse(SparseBlock block, int[] _) ->
             SparseTensor.of(arguments.world, distribution, block, arguments.zero());
       };
+    }
+  }
+
+  private void checkDomain() {
+    arguments.operands.forEach(
+        operand -> SemiringDomain.check(arguments.semiring, Shards.values(operand)));
+    if (arguments.addend != null && !arguments.beta().isZero()) {
+      SemiringDomain.check(arguments.semiring, arguments.beta().real());
+      SemiringDomain.check(arguments.semiring, Shards.values(arguments.addend));
     }
   }
 

@@ -15,6 +15,7 @@ import dev.tartan.plan.internal.cost.Machine;
 import dev.tartan.plan.internal.cost.Storage;
 import dev.tartan.plan.internal.program.Program;
 import dev.tartan.plan.internal.spec.Equation;
+import dev.tartan.plan.internal.spec.Spec;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -27,7 +28,7 @@ public final class Plans {
 
   /** All that a plan depends on, in a form that is quick to build and compare. */
   private record Key(
-      String spec,
+      Spec spec,
       List<Storage> operands,
       DType dtype,
       SemiringOps.Kind semiring,

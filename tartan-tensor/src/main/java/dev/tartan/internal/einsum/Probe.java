@@ -36,9 +36,9 @@ public record Probe(String spec, Map<Character, Long> sizes, Map<Integer, Long> 
   /** Makes the operands. Collective. */
   public List<Tensor> operands(World world) {
     List<Tensor> operands = new ArrayList<>();
-    for (List<Integer> term : Subscripts.parse(spec).inputs()) {
+    for (List<String> term : Subscripts.parse(spec).inputs()) {
       long[] shape =
-          term.stream().mapToLong(letter -> sizes.getOrDefault((char) (int) letter, 1L)).toArray();
+          term.stream().mapToLong(index -> sizes.getOrDefault(index.charAt(0), 1L)).toArray();
       int position = operands.size();
       Long stored = entries.get(position);
       operands.add(

@@ -9,6 +9,7 @@ import dev.tartan.array.internal.SemiringOps;
 import dev.tartan.layout.Distribution;
 import dev.tartan.plan.internal.Problem.Format;
 import dev.tartan.plan.internal.program.Program;
+import dev.tartan.plan.internal.spec.Spec;
 import dev.tartan.plan.internal.spec.Subscripts;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,7 @@ public final class Request implements Einsum {
   /** The argument of {@code mask} or {@code maskComplement}. */
   record Selection(Tensor tensor, boolean complemented) {}
 
-  final String spec;
+  final Spec spec;
   final List<Tensor> operands;
 
   // Each option is set only on a fresh copy, before that is returned.
@@ -34,14 +35,19 @@ public final class Request implements Einsum {
   Format format = Format.NATURAL;
   long memoryBytes = DEFAULT_MEMORY;
 
-  private Request(String spec, List<Tensor> operands) {
+  private Request(Spec spec, List<Tensor> operands) {
     this.spec = spec;
     this.operands = operands;
   }
 
   /** A product with no options. */
   public static Request of(String spec, List<? extends Tensor> operands) {
-    Request request = new Request(requireNonNull(spec, "spec"), List.copyOf(operands));
+    return of(Spec.of(requireNonNull(spec, "spec")), operands);
+  }
+
+  /** A product with no options, in either notation. */
+  public static Request of(Spec spec, List<? extends Tensor> operands) {
+    Request request = new Request(spec, List.copyOf(operands));
     if (operands.isEmpty()) {
       throw request.error("it needs at least one operand");
     }
@@ -151,11 +157,11 @@ public final class Request implements Einsum {
   }
 
   IllegalArgumentException error(String cause) {
-    return Subscripts.error(spec, cause);
+    return Subscripts.error(spec.text(), cause);
   }
 
   @Override
   public String toString() {
-    return "Einsum(" + Subscripts.quote(spec) + " over " + semiring + ")";
+    return "Einsum(" + Subscripts.quote(spec.text()) + " over " + semiring + ")";
   }
 }

@@ -27,11 +27,14 @@ record Shards(RankWorld world) {
 
   /** Throws for a released tensor, also on the ranks whose empty shard no kernel would read. */
   static void requireLive(Tensor tensor) {
-    Strided values =
-        tensor instanceof SparseTensor sparse
-            ? sparse.block().values()
-            : ((DenseTensor) tensor).shard();
-    long _ = values.address();
+    long _ = values(tensor).address();
+  }
+
+  /** The elements that this rank stores. */
+  static Strided values(Tensor tensor) {
+    return tensor instanceof SparseTensor sparse
+        ? sparse.block().values()
+        : ((DenseTensor) tensor).shard();
   }
 
   static Strided array(Term dense) {

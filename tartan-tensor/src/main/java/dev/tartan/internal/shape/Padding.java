@@ -86,14 +86,20 @@ public final class Padding {
     }
     long shift = border.start() - inside[axis].start();
     long extent = inside[axis].count();
+    DenseTensor values = Slicing.dense(result, filled);
+    // The positions must lie on the mesh of the values that they fetch.
+    Distribution listed = Distribution.replicated(padded.mesh(), border.count());
+    if (Splits.isPlain(values.distribution(), axis)) {
+      listed = listed.withBlocks(0, padded.mesh().names().getFirst());
+    }
     DenseTensor sources =
         Import.longs(
-            Factory.replicated(tensor.world()),
+            Factory.distributed(tensor.world(), listed),
             index -> source(mode, index[0] + shift, extent),
             new long[] {border.count()});
     Slice[] box = filled.clone();
     box[axis] = border;
-    Slicing.write(Taking.along(Slicing.dense(result, filled), sources, axis), result, box);
+    Slicing.write(Taking.along(values, sources, axis), result, box);
   }
 
   /** Returns the index whose value stands at {@code index}, which is outside the axis. */

@@ -15,6 +15,7 @@ import dev.tartan.internal.shape.Splits;
 import dev.tartan.internal.shape.Temporaries;
 import dev.tartan.internal.shape.Transpose;
 import dev.tartan.layout.Distribution;
+import dev.tartan.layout.Mesh;
 import dev.tartan.layout.internal.Distributions;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -50,7 +51,7 @@ public final class Quantiles {
   }
 
   public Tensor median() {
-    return single(0.5, (below, above, fraction) -> fraction == 0 ? below : (below + above) / 2);
+    return single(0.5, (below, above, fraction) -> fraction == 0 ? below : midpoint(below, above));
   }
 
   public Tensor at(double q) {
@@ -71,9 +72,21 @@ public final class Quantiles {
                 (DenseTensor) table(new double[] {q}, interpolation).astype(dtype), resultShape));
   }
 
+  private static double midpoint(double below, double above) {
+    double sum = below + above;
+    return Double.isFinite(sum) ? sum / 2 : below / 2 + above / 2;
+  }
+
   /** Works from the nearer end, as NumPy does, which keeps the result monotonic in q. */
   private static double linear(double below, double above, double fraction) {
+    if (fraction == 0) {
+      return below;
+    }
     double gap = above - below;
+    if (!Double.isFinite(gap)) {
+      // An end is infinite, or the ends have opposite signs, so that this sum cannot overflow.
+      return below * (1 - fraction) + above * fraction;
+    }
     return fraction < 0.5 ? below + gap * fraction : above - gap * (1 - fraction);
   }
 
@@ -113,9 +126,17 @@ public final class Quantiles {
     long length = Axes.size(Arrays.stream(axes).mapToLong(tensor::extent).toArray());
     long count = Axes.size(resultShape);
     DenseTensor matrix = Reshape.dense(Transpose.view(tensor, order), count, length);
-    return matrix.isReplicated()
-        ? matrix
-        : Splits.along(matrix, count >= tensor.world().size() ? 0 : 1);
+    int ranks = tensor.world().size();
+    if (matrix.isReplicated()) {
+      return matrix;
+    }
+    if (count >= ranks) {
+      return Splits.along(matrix, 0);
+    }
+    // Neighbours are fetched across ranks by positions that lie on the default mesh.
+    return matrix.distribution().mesh().equals(Mesh.line(ranks))
+        ? Splits.along(matrix, 1)
+        : Splits.evenly(matrix, 1);
   }
 
   /** Returns how many elements of each of this rank's lanes count; none if the result is NaN. */

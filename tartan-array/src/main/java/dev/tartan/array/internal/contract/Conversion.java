@@ -68,21 +68,18 @@ final class Conversion {
 
   private void widenIntegers(DType from, long source, long target) {
     DType to = block.dtype();
-    // Booleans and the 0 of UINT8 are numbers, although they are their types' limits.
-    boolean hasInfinity =
-        from != DType.BOOL
-            && ring.kind() != SemiringOps.Kind.USER_DOUBLE
-            && Double.isInfinite(ring.zero())
-            && ring.longZero(from) != 0;
-    long infinity = hasInfinity ? ring.longZero(from) : 0;
+    boolean keepsLeast = ring.limitStandsFor(Double.NEGATIVE_INFINITY, from);
+    boolean keepsMost = ring.limitStandsFor(Double.POSITIVE_INFINITY, from);
+    long least = IntegerLimits.min(from);
+    long most = IntegerLimits.max(from);
     for (long i = 0; i < row.extent(); i++, source += row.a(), target += row.c()) {
       long value = Elements.getLong(from, source);
-      if (!hasInfinity || value != infinity) {
+      if (!((keepsLeast && value == least) || (keepsMost && value == most))) {
         Elements.setLong(to, target, value);
       } else if (to.isInteger()) {
-        Elements.setLong(to, target, ring.longZero(to));
+        Elements.setLong(to, target, value < 0 ? IntegerLimits.min(to) : IntegerLimits.max(to));
       } else {
-        Elements.setDouble(to, target, ring.zero());
+        Elements.setDouble(to, target, Math.copySign(Double.POSITIVE_INFINITY, (double) value));
       }
     }
   }

@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param add an operator on longs, doubles or complex numbers, as the type demands
  * @param multiply likewise
- * @param kind which semiring this is; null for a monoid alone
+ * @param ring which semiring this is; null for a monoid alone
  */
-record Algebra(Scalar zero, Object add, Object multiply, SemiringOps.@Nullable Kind kind) {
+record Algebra(Scalar zero, Object add, Object multiply, @Nullable SemiringOps ring) {
   private static final Complex.Operator COMPLEX_SUM = Complex::plus;
   private static final Complex.Operator COMPLEX_PRODUCT = Complex::times;
 
@@ -39,11 +39,11 @@ record Algebra(Scalar zero, Object add, Object multiply, SemiringOps.@Nullable K
     }
     Scalar zero = Scalar.zeroOf(semiring, dtype);
     if (dtype.isComplex()) {
-      return new Algebra(zero, COMPLEX_SUM, COMPLEX_PRODUCT, ops.kind());
+      return new Algebra(zero, COMPLEX_SUM, COMPLEX_PRODUCT, ops);
     }
     return IntegerLimits.isIntegral(dtype)
-        ? new Algebra(zero, ops.longAdd(dtype), ops.longMultiply(dtype), ops.kind())
-        : new Algebra(zero, ops.doubleAdd(), ops.doubleMultiply(), ops.kind());
+        ? new Algebra(zero, ops.longAdd(dtype), ops.longMultiply(dtype), ops)
+        : new Algebra(zero, ops.doubleAdd(), ops.doubleMultiply(), ops);
   }
 
   /** An algebra for loops that only add. */
@@ -71,16 +71,10 @@ record Algebra(Scalar zero, Object add, Object multiply, SemiringOps.@Nullable K
   Strided convert(Strided elements) {
     DType from = elements.dtype();
     Strided cast = Values.contiguous(elements, dtype());
-    boolean hasInfinity =
-        kind == SemiringOps.Kind.MIN_PLUS
-            || kind == SemiringOps.Kind.MAX_PLUS
-            || kind == SemiringOps.Kind.MAX_MIN;
-    if (hasInfinity && from.isInteger() && from != dtype()) {
-      Scalar limit = Scalar.of(from, Math.copySign(Double.POSITIVE_INFINITY, zero.real()));
-      // The 0 of UINT8 is a number, although it is the type's limit.
-      if (!limit.isZero()) {
-        Strided infinite = Ufunc.apply(Op.EQUAL, elements, limit.toArray());
-        Ufunc.applyInto(cast, Op.WHERE, infinite, zero.toArray(), cast);
+    for (double infinity : new double[] {Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY}) {
+      if (ring != null && from != dtype() && ring.limitStandsFor(infinity, from)) {
+        Strided infinite = Ufunc.apply(Op.EQUAL, elements, Scalar.of(from, infinity).toArray());
+        Ufunc.applyInto(cast, Op.WHERE, infinite, Scalar.of(dtype(), infinity).toArray(), cast);
         infinite.release();
       }
     }
@@ -107,8 +101,8 @@ record Algebra(Scalar zero, Object add, Object multiply, SemiringOps.@Nullable K
   RunLoops runLoops(RowJob job) {
     int factors = job.factors().length;
     RunLoops vectorised =
-        Simd.AVAILABLE && kind != null && !job.accumulate()
-            ? SparseLanes.find(kind, zero, factors, job.length())
+        Simd.AVAILABLE && ring != null && !job.accumulate()
+            ? SparseLanes.find(ring.kind(), zero, factors, job.length())
             : null;
     return vectorised != null ? vectorised : loops(job);
   }

@@ -15,8 +15,8 @@ final class Binder {
   private final Subscripts subscripts;
   private final List<long[]> shapes;
 
-  // A symbol is a letter's code point or, for the nth axis of the ellipsis, -1 - n.
-  private final Map<Integer, Integer> labelBySymbol = new HashMap<>();
+  // A symbol is the name of an index or, for the nth axis of the ellipsis, "[n]".
+  private final Map<String, Integer> labelBySymbol = new HashMap<>();
   private final List<Index> indices = new ArrayList<>();
 
   Binder(Subscripts subscripts, List<long[]> shapes) {
@@ -41,10 +41,10 @@ final class Binder {
     }
     List<Labels> written = new ArrayList<>();
     for (int operand = 0; operand < count; operand++) {
-      List<Integer> term = subscripts.inputs().get(operand);
+      List<String> term = subscripts.inputs().get(operand);
       written.add(label(operand, expand(term, ellipsisAxes(operand), broadcastAxes)));
     }
-    List<Integer> symbols = expand(subscripts.output(), broadcastAxes, broadcastAxes);
+    List<String> symbols = expand(subscripts.output(), broadcastAxes, broadcastAxes);
     Labels output = Labels.of(symbols.stream().mapToInt(labelBySymbol::get).toArray());
     List<Input> inputs = new ArrayList<>();
     for (Labels labels : written) {
@@ -54,43 +54,43 @@ final class Binder {
   }
 
   private int ellipsisAxes(int operand) {
-    List<Integer> term = subscripts.inputs().get(operand);
+    List<String> term = subscripts.inputs().get(operand);
     boolean open = term.contains(ELLIPSIS);
-    int letters = term.size() - (open ? 1 : 0);
+    int named = term.size() - (open ? 1 : 0);
     long[] shape = shapes.get(operand);
-    if (open ? shape.length < letters : shape.length != letters) {
+    if (open ? shape.length < named : shape.length != named) {
       throw error(
           "operand %s has %s, shape %s, but '%s' names %s"
               .formatted(
                   operand,
                   plural(shape.length, "axis", "axes"),
                   Arrays.toString(shape),
-                  Subscripts.format(term),
-                  plural(letters, "index", "indices")));
+                  subscripts.spec().format(term),
+                  plural(named, "index", "indices")));
     }
-    return shape.length - letters;
+    return shape.length - named;
   }
 
   /** The term's symbols, its ellipsis standing for the last {@code axes} of {@code allAxes}. */
-  private static List<Integer> expand(List<Integer> term, int axes, int allAxes) {
-    List<Integer> symbols = new ArrayList<>();
-    for (int letter : term) {
-      if (letter != ELLIPSIS) {
-        symbols.add(letter);
+  private static List<String> expand(List<String> term, int axes, int allAxes) {
+    List<String> symbols = new ArrayList<>();
+    for (String index : term) {
+      if (!index.equals(ELLIPSIS)) {
+        symbols.add(index);
         continue;
       }
       for (int axis = allAxes - axes; axis < allAxes; axis++) {
-        symbols.add(-1 - axis);
+        symbols.add("[" + axis + "]");
       }
     }
     return symbols;
   }
 
-  private Labels label(int operand, List<Integer> symbols) {
+  private Labels label(int operand, List<String> symbols) {
     long[] shape = shapes.get(operand);
     int[] labels = new int[symbols.size()];
     for (int axis = 0; axis < symbols.size(); axis++) {
-      int symbol = symbols.get(axis);
+      String symbol = symbols.get(axis);
       long first = shape[symbols.indexOf(symbol)];
       if (first != shape[axis]) {
         throw error(
@@ -102,9 +102,8 @@ final class Binder {
     return Labels.of(labels);
   }
 
-  private int meet(int symbol, long extent, int operand) {
-    String name = symbol < 0 ? "[" + (-1 - symbol) + "]" : Character.toString(symbol);
-    Index met = new Index(name, extent, operand);
+  private int meet(String symbol, long extent, int operand) {
+    Index met = new Index(symbol, extent, operand);
     int label = labelBySymbol.computeIfAbsent(symbol, _ -> add(met));
     Index known = indices.get(label);
     if (known.extent() == 1) {
@@ -121,7 +120,7 @@ final class Binder {
     int[] labels = written.toArray();
     for (int axis = 0; axis < labels.length; axis++) {
       if (shapes.get(operand)[axis] != indices.get(labels[axis]).extent()) {
-        labels[axis] = add(new Index("1", 1, operand));
+        labels[axis] = add(new Index(labelBySymbol.containsKey("1") ? "[]" : "1", 1, operand));
       }
     }
     return Labels.of(labels);
@@ -132,10 +131,10 @@ final class Binder {
     return indices.size() - 1;
   }
 
-  private static String describe(int symbol) {
-    return symbol < 0
-        ? "axis " + (-1 - symbol) + " of '...'"
-        : "index '" + Character.toString(symbol) + "'";
+  private static String describe(String symbol) {
+    return symbol.matches("\\[\\d+]")
+        ? "axis " + symbol.substring(1, symbol.length() - 1) + " of '...'"
+        : "index '" + symbol + "'";
   }
 
   private static String plural(int count, String one, String many) {
@@ -143,6 +142,6 @@ final class Binder {
   }
 
   private IllegalArgumentException error(String cause) {
-    return Subscripts.error(subscripts.spec(), cause);
+    return Subscripts.error(subscripts.spec().text(), cause);
   }
 }

@@ -1,7 +1,6 @@
 package dev.tartan.plan.internal.spec;
 
 import java.util.List;
-import java.util.stream.Collectors;
 
 /**
  * A spec bound to shapes: every axis has a label, a small integer, and every label one extent.
@@ -11,7 +10,7 @@ import java.util.stream.Collectors;
  * has a label of its own, and summing over that one element drops the axis.
  */
 public final class Equation {
-  private final String spec;
+  private final Spec spec;
   private final List<Input> inputs;
   private final Labels output;
   private final List<Index> indices;
@@ -22,11 +21,16 @@ public final class Equation {
   /** What a label stands for, with the operand that settled its extent. */
   record Index(String name, long extent, int operand) {}
 
-  Equation(String spec, List<Input> inputs, Labels output, List<Index> indices) {
+  Equation(Spec spec, List<Input> inputs, Labels output, List<Index> indices) {
     this.spec = spec;
     this.inputs = List.copyOf(inputs);
     this.output = output;
     this.indices = List.copyOf(indices);
+  }
+
+  /** As {@link #of(Spec, List)}, for NumPy's notation. */
+  public static Equation of(String spec, List<long[]> shapes) {
+    return of(Spec.of(spec), shapes);
   }
 
   /**
@@ -34,13 +38,13 @@ public final class Equation {
    *
    * @throws IllegalArgumentException if the spec is malformed or the shapes do not fit it
    */
-  public static Equation of(String spec, List<long[]> shapes) {
+  public static Equation of(Spec spec, List<long[]> shapes) {
     return new Binder(Subscripts.parse(spec), shapes).bind();
   }
 
   /** The spec as the user wrote it. */
   public String spec() {
-    return spec;
+    return spec.text();
   }
 
   /** How many operands there are. */
@@ -83,18 +87,21 @@ public final class Equation {
     return labels.size(label -> (double) extent(label));
   }
 
-  /** A label's letter. An axis of an ellipsis is its number in brackets, a stretched axis "1". */
+  /**
+   * A label's index. An axis of an ellipsis is its number in brackets, and a stretched axis is "1",
+   * or "[]" if an index has that name.
+   */
   public String name(int label) {
     return indices.get(label).name();
   }
 
   /** The labels as a term of a spec. */
   public String name(Labels labels) {
-    return labels.stream().mapToObj(this::name).collect(Collectors.joining());
+    return spec.format(labels.stream().mapToObj(this::name).toList());
   }
 
   /** The exception for a fault in this einsum's arguments. */
   public IllegalArgumentException error(String cause) {
-    return Subscripts.error(spec, cause);
+    return Subscripts.error(spec(), cause);
   }
 }

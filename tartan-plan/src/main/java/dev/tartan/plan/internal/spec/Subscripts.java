@@ -1,53 +1,58 @@
 package dev.tartan.plan.internal.spec;
 
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 
 /**
- * An einsum spec as written, before any shape is known: NumPy's grammar with any Unicode letters.
+ * An einsum spec, parsed before any shape is known. The grammar is NumPy's, but every character is
+ * an index unless it is a blank or one of {@code , . - >}.
  *
- * @param spec the text that was parsed
- * @param inputs for each operand its letters as code points, with {@link #ELLIPSIS} for "..."
+ * @param inputs for each operand the names of its indices, and perhaps one {@link #ELLIPSIS}
  * @param output the same for the result, worked out where the spec leaves it implicit
  */
-public record Subscripts(String spec, List<List<Integer>> inputs, List<Integer> output) {
-  /** Stands for "..." among the code points of a term. */
-  public static final int ELLIPSIS = -1;
+public record Subscripts(Spec spec, List<List<String>> inputs, List<String> output) {
+  /** Stands for the axes that a term does not name. */
+  public static final String ELLIPSIS = "...";
 
   private static final String ARROW = "->";
   private static final int LONGEST_QUOTED_SPEC = 80;
+
+  /** As {@link #parse(Spec)}, for NumPy's notation. */
+  public static Subscripts parse(String spec) {
+    return parse(Spec.of(spec));
+  }
 
   /**
    * Parses {@code spec}.
    *
    * @throws IllegalArgumentException if it is malformed
    */
-  public static Subscripts parse(String spec) {
-    int arrow = spec.indexOf(ARROW);
-    if (arrow != spec.lastIndexOf(ARROW)) {
-      throw error(spec, "it has more than one '->'");
+  public static Subscripts parse(Spec spec) {
+    String text = spec.text();
+    int arrow = text.indexOf(ARROW);
+    if (arrow != text.lastIndexOf(ARROW)) {
+      throw error(text, "it has more than one '->'");
     }
-    List<List<Integer>> inputs = new ArrayList<>();
-    for (String term : (arrow < 0 ? spec : spec.substring(0, arrow)).split(",", -1)) {
+    // Beside a real arrow it cannot be meant as one, and opt_einsum hands it out as an index.
+    if (arrow < 0 && text.contains("→")) {
+      throw error(text, "it has " + describeStray('→'));
+    }
+    List<List<String>> inputs = new ArrayList<>();
+    for (String term : (arrow < 0 ? text : text.substring(0, arrow)).split(",", -1)) {
       inputs.add(parseTerm(spec, term, "operand " + inputs.size()));
     }
     if (arrow < 0) {
-      return new Subscripts(spec, List.copyOf(inputs), implicitOutput(inputs));
+      return new Subscripts(spec, List.copyOf(inputs), implicitOutput(spec, inputs));
     }
-    List<Integer> output = parseTerm(spec, spec.substring(arrow + ARROW.length()), "the output");
-    checkOutput(spec, inputs, output);
+    List<String> output = parseTerm(spec, text.substring(arrow + ARROW.length()), "the output");
+    checkOutput(text, inputs, output);
     return new Subscripts(spec, List.copyOf(inputs), output);
-  }
-
-  /** A term as the user would write it. */
-  public static String format(List<Integer> term) {
-    StringBuilder text = new StringBuilder();
-    term.forEach(letter -> text.append(letter == ELLIPSIS ? "..." : Character.toString(letter)));
-    return text.toString();
   }
 
   /** The spec in quotes, cut short if it would fill the screen. */
@@ -63,67 +68,68 @@ public record Subscripts(String spec, List<List<Integer>> inputs, List<Integer> 
     return new IllegalArgumentException("einsum " + quote(spec) + ": " + cause);
   }
 
-  private static List<Integer> parseTerm(String spec, String term, String owner) {
-    List<Integer> letters = new ArrayList<>();
+  private static List<String> parseTerm(Spec spec, String term, String owner) {
+    if (spec.numbered()) {
+      return Arrays.stream(term.split(" ", -1)).filter(label -> !label.isEmpty()).toList();
+    }
+    List<String> indices = new ArrayList<>();
     int at = 0;
     while (at < term.length()) {
-      if (term.startsWith("...", at)) {
-        if (letters.contains(ELLIPSIS)) {
-          throw error(spec, owner + " has more than one '...'");
+      if (term.startsWith(ELLIPSIS, at)) {
+        if (indices.contains(ELLIPSIS)) {
+          throw error(spec.text(), owner + " has more than one '...'");
         }
-        letters.add(ELLIPSIS);
-        at += 3;
+        indices.add(ELLIPSIS);
+        at += ELLIPSIS.length();
         continue;
       }
       int symbol = term.codePointAt(at);
-      if (isIndex(symbol)) {
-        letters.add(symbol);
-      } else if (!isBlank(symbol)) {
-        throw error(spec, owner + " has " + describeStray(symbol));
+      if (",.->".indexOf(symbol) >= 0) {
+        throw error(spec.text(), owner + " has " + describeStray(symbol));
+      }
+      if (!Character.isWhitespace(symbol) && !Character.isSpaceChar(symbol)) {
+        indices.add(Character.toString(symbol));
       }
       at += Character.charCount(symbol);
     }
-    return List.copyOf(letters);
-  }
-
-  // Past ASCII, opt_einsum hands out consecutive code points whether or not they are letters.
-  private static boolean isIndex(int symbol) {
-    return Character.isLetter(symbol) || (symbol >= 'À' && !isBlank(symbol) && symbol != '→');
-  }
-
-  private static boolean isBlank(int symbol) {
-    return Character.isWhitespace(symbol) || Character.isSpaceChar(symbol);
+    return List.copyOf(indices);
   }
 
   private static String describeStray(int symbol) {
-    String quoted = "'" + Character.toString(symbol) + "'";
     return switch (symbol) {
       case '.' -> "a '.' that is not part of an ellipsis '...'";
-      case '-', '>', '→' -> "a stray " + quoted + "; the arrow is written '->'";
       case ',' -> "a ','; an einsum has one output";
-      default -> quoted + ", which is not a letter";
+      default -> "a stray '" + Character.toString(symbol) + "'; the arrow is written '->'";
     };
   }
 
-  /** The broadcast axes, then the letters that occur once, in code point order. */
-  private static List<Integer> implicitOutput(List<List<Integer>> inputs) {
-    Map<Integer, Integer> counts = new TreeMap<>();
-    inputs.forEach(term -> term.forEach(letter -> counts.merge(letter, 1, Integer::sum)));
+  /** The broadcast axes, then the indices that occur once, by ascending code point or number. */
+  private static List<String> implicitOutput(Spec spec, List<List<String>> inputs) {
+    Map<String, Integer> counts = new HashMap<>();
+    inputs.forEach(term -> term.forEach(index -> counts.merge(index, 1, Integer::sum)));
     return counts.keySet().stream()
-        .filter(letter -> letter == ELLIPSIS || counts.getOrDefault(letter, 0) == 1)
+        .filter(index -> index.equals(ELLIPSIS) || counts.getOrDefault(index, 0) == 1)
+        .sorted(Comparator.comparingInt(index -> sortKey(spec, index)))
         .toList();
   }
 
-  private static void checkOutput(String spec, List<List<Integer>> inputs, List<Integer> output) {
-    Set<Integer> known = new HashSet<>(Set.of(ELLIPSIS));
+  private static int sortKey(Spec spec, String index) {
+    if (spec.numbered()) {
+      return Integer.parseInt(index);
+    }
+    return index.equals(ELLIPSIS) ? -1 : index.codePointAt(0);
+  }
+
+  private static void checkOutput(String spec, List<List<String>> inputs, List<String> output) {
+    Set<String> known = new HashSet<>(Set.of(ELLIPSIS));
     inputs.forEach(known::addAll);
-    Set<Integer> seen = new HashSet<>();
-    for (int letter : output) {
-      if (!known.contains(letter)) {
-        throw error(spec, "output index '" + Character.toString(letter) + "' is in no operand");
+    Set<String> seen = new HashSet<>();
+    for (String index : output) {
+      if (!known.contains(index)) {
+        throw error(spec, "output index '" + index + "' is in no operand");
       }
-      if (!seen.add(letter)) {
-        throw error(spec, "output index '" + Character.toString(letter) + "' appears twice");
+      if (!seen.add(index)) {
+        throw error(spec, "output index '" + index + "' appears twice");
       }
     }
   }
