@@ -18,6 +18,7 @@
     <module>tartan-layout</module>
     <module>tartan-comm</module>
     <module>tartan-plan</module>
+    <module>tartan-linalg</module>
     <module>tartan-tensor</module>
     <module>tartan-io</module>
     <module>tartan-cuda</module>

@@ -35,6 +35,11 @@
     </dependency>
     <dependency>
       <groupId>dev.tartan</groupId>
+      <artifactId>tartan-linalg</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tartan</groupId>
       <artifactId>tartan-testkit</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

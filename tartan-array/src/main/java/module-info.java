@@ -14,14 +14,17 @@ module dev.tartan.array {
   exports dev.tartan.array;
   exports dev.tartan.array.internal to
       dev.tartan,
+      dev.tartan.linalg,
       dev.tartan.comm,
       dev.tartan.io,
       dev.tartan.cli;
   exports dev.tartan.array.internal.blas to
       dev.tartan,
+      dev.tartan.linalg,
       dev.tartan.cli;
   exports dev.tartan.array.internal.contract to
       dev.tartan,
+      dev.tartan.linalg,
       dev.tartan.cli;
   exports dev.tartan.array.internal.copy to
       dev.tartan,
@@ -29,6 +32,7 @@ module dev.tartan.array {
       dev.tartan.io;
   exports dev.tartan.array.internal.elementwise to
       dev.tartan,
+      dev.tartan.linalg,
       dev.tartan.comm,
       dev.tartan.io;
   exports dev.tartan.array.internal.fft to

@@ -11,6 +11,7 @@ module dev.tartan.plan {
       dev.tartan.cli;
   exports dev.tartan.plan.internal.cost to
       dev.tartan,
+      dev.tartan.linalg,
       dev.tartan.cli;
   exports dev.tartan.plan.internal.mapping to
       dev.tartan,

@@ -7,6 +7,7 @@ module dev.tartan {
   requires transitive dev.tartan.comm;
   requires transitive dev.tartan.layout;
   requires transitive dev.tartan.plan;
+  requires dev.tartan.linalg;
 
   exports dev.tartan;
   exports dev.tartan.internal to

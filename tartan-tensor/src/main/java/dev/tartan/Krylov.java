@@ -16,7 +16,7 @@ public final class Krylov {
    *
    * @param x the last iterate
    * @param steps how many were taken
-   * @param residual {@code |b - a x| / |b|}, as the recurrence gives it
+   * @param residual {@code |b - a x| / |b|}, computed from x itself
    * @param converged whether the residual met the tolerance
    */
   public record Solution(Tensor x, int steps, double residual, boolean converged) {}
@@ -34,7 +34,8 @@ public final class Krylov {
 
   /**
    * Solves {@code a x = b} by conjugate gradients, from zero, until the relative residual is at
-   * most {@code tolerance} or {@code maxSteps} are taken.
+   * most {@code tolerance} or {@code maxSteps} are taken. It also stops, without having converged,
+   * when rounding keeps the residual from falling.
    *
    * @throws IllegalArgumentException if a step shows that a is not positive definite
    */

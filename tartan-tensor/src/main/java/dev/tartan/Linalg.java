@@ -1,10 +1,11 @@
 package dev.tartan;
 
+import dev.tartan.internal.linalg.LeastSquares;
 import dev.tartan.internal.linalg.Norms;
+import dev.tartan.internal.linalg.Orthogonal;
 import dev.tartan.internal.linalg.Products;
 import dev.tartan.internal.linalg.SingularValues;
 import dev.tartan.internal.linalg.SquareMatrices;
-import dev.tartan.internal.linalg.Tsqr;
 
 /**
  * Products, norms, decompositions and solvers, as in {@code numpy.linalg}. All but {@link
@@ -121,7 +122,7 @@ public final class Linalg {
 
   /** Returns the reduced QR factors. Unless a is replicated, q is split by rows. */
   public static Qr qr(Tensor a) {
-    return Tsqr.of(a);
+    return Orthogonal.qr(a);
   }
 
   /** Returns the reduced singular value decomposition, with k = min(m, n). */
@@ -139,15 +140,16 @@ public final class Linalg {
 
   /**
    * Returns the shortest x that minimises {@code |a x - b|}, for a vector or matrix b. Singular
-   * values below max(m, n) rounding errors of the largest count as zero.
+   * values below max(m, n) double-precision rounding errors of the largest count as zero, unless
+   * the matrix has full rank once its columns, or the rows of a wide one, are scaled alike.
    */
   public static Tensor lstsq(Tensor a, Tensor b) {
-    return SingularValues.lstsq(a, b);
+    return LeastSquares.lstsq(a, b);
   }
 
   /** Returns the pseudoinverse, with the cut-off of {@link #lstsq}. */
   public static Tensor pinv(Tensor a) {
-    return SingularValues.pinv(a);
+    return LeastSquares.pinv(a);
   }
 
   /** Solves {@code a v = λ v} for a symmetric or Hermitian a, of which it reads the lower half. */

@@ -3,8 +3,8 @@ package dev.tartan.internal.linalg;
 import static dev.tartan.array.DType.FLOAT32;
 import static dev.tartan.array.DType.FLOAT64;
 
+import dev.tartan.Elementwise;
 import dev.tartan.Krylov.Tridiagonal;
-import dev.tartan.Linalg;
 import dev.tartan.Shapes;
 import dev.tartan.Tensor;
 import dev.tartan.array.internal.Strided;
@@ -30,13 +30,14 @@ public final class Lanczos {
       throw new IllegalArgumentException("lanczos needs at least 1 step, not " + steps);
     }
     DenseTensor first = a.workingCopy(start);
-    double length = Linalg.norm(first).toDouble();
-    if (!(length > 0) || Double.isInfinite(length)) {
-      throw new IllegalArgumentException("lanczos cannot start from a vector of norm " + length);
+    double largest = Operands.largest(first);
+    if (!(largest > 0) || Double.isInfinite(largest)) {
+      throw new IllegalArgumentException("lanczos cannot start from a vector of norm " + largest);
     }
+    Tensor direction = first.div(largest);
     long capacity = Math.min(steps, first.size());
     Lanczos lanczos = new Lanczos(first, capacity);
-    lanczos.store(0, first.div(length));
+    lanczos.store(0, direction.div(length(direction)));
     return lanczos.iterate(a, capacity);
   }
 
@@ -59,7 +60,7 @@ public final class Lanczos {
         }
         // Once is not enough when most of the vector cancels.
         Tensor rest = withoutSpanOf(basis(count), withoutSpanOf(basis(count), image));
-        double length = Linalg.norm(rest).toDouble();
+        double length = length(rest);
         largest = Math.max(largest, Math.hypot(diagonal, length));
         if (length <= BREAKDOWN_ERRORS * epsilon * largest) {
           break;
@@ -72,6 +73,10 @@ public final class Lanczos {
     Strided used = matrix.slice(0, 0, count).slice(1, 0, count).astype(first.dtype().realType());
     return new Tridiagonal(
         Shapes.moveAxis(basis(count), 0, -1), DenseTensor.replicated(first.world(), used));
+  }
+
+  private static double length(Tensor vector) {
+    return Norms.scaledRoot(Elementwise.abs(vector), 2).toDouble();
   }
 
   private static Tensor withoutSpanOf(Tensor basis, Tensor vector) {

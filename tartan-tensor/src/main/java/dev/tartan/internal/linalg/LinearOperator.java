@@ -14,7 +14,11 @@ import java.util.function.UnaryOperator;
 public final class LinearOperator {
   private final UnaryOperator<DenseTensor> product;
 
-  private LinearOperator(UnaryOperator<DenseTensor> product) {
+  /** A user's function may expect the type that it has been given so far. */
+  private final boolean takesAnyType;
+
+  private LinearOperator(UnaryOperator<DenseTensor> product, boolean takesAnyType) {
+    this.takesAnyType = takesAnyType;
     this.product = product;
   }
 
@@ -25,7 +29,7 @@ public final class LinearOperator {
           "%s needs a vector of %d elements, not shape %s"
               .formatted(operation, matrix.extent(0), Axes.format(vector.shape())));
     }
-    return new LinearOperator(x -> (DenseTensor) matrix.matmul(x).toDense());
+    return new LinearOperator(x -> (DenseTensor) matrix.matmul(x).toDense(), true);
   }
 
   /** The function gets copies, since a tensor that it can see must never change. */
@@ -39,12 +43,19 @@ public final class LinearOperator {
                     .formatted(Axes.format(x.shape()), Axes.format(image.shape())));
           }
           return (DenseTensor) image.toDense();
-        });
+        },
+        false);
   }
 
   /** Returns the product in the distribution of {@code x}. */
   DenseTensor apply(DenseTensor x) {
     return product.apply(x).redistribute(x.distribution());
+  }
+
+  /** Returns {@code b - a x} in double precision, and the product too where that can be had. */
+  Tensor residual(Tensor b, DenseTensor x) {
+    DType wide = Operands.workingType(x.dtype());
+    return b.astype(wide).sub(apply(takesAnyType ? (DenseTensor) x.astype(wide) : x));
   }
 
   /** Returns a copy to overwrite, with the type and distribution that products come in. */

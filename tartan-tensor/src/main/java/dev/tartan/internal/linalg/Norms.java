@@ -26,6 +26,24 @@ public final class Norms {
     if (Double.isInfinite(p)) {
       return p > 0 ? magnitudes.max(axes) : magnitudes.min(axes);
     }
+    // Powers of an exponent this small cannot leave the range.
+    boolean tame = (p > -0.5 && p < 1) || magnitudes.size() == 0;
+    return tame ? root(magnitudes, p, axes) : scaledRoot(magnitudes, p, axes);
+  }
+
+  /** Divides by the element that dominates the sum, so that only negligible powers underflow. */
+  static Tensor scaledRoot(Tensor magnitudes, double p, int... axes) {
+    Tensor extreme =
+        (p > 0 ? Reductions.max(magnitudes, true, axes) : Reductions.min(magnitudes, true, axes))
+            .toDense();
+    Tensor usable =
+        Elementwise.logicalAnd(Elementwise.greater(extreme, 0), Elementwise.isfinite(extreme));
+    Tensor unit = Elementwise.where(usable, extreme, 1);
+    Tensor root = root(magnitudes.div(unit), p, axes);
+    return root.mul(unit.reshape(root.shape()));
+  }
+
+  private static Tensor root(Tensor magnitudes, double p, int... axes) {
     return Elementwise.pow(Elementwise.pow(magnitudes, p).sum(axes), 1 / p);
   }
 

@@ -59,6 +59,27 @@ public final class Operands {
     return dense;
   }
 
+  /**
+   * Returns a power of two by which to divide a dense tensor so that sums of its elements neither
+   * overflow nor underflow: 1 for most. Refuses NaN and infinity. Collective.
+   */
+  static double unit(Tensor tensor, String operation) {
+    double largest = largest(denseAndFinite(tensor, operation));
+    if (largest > 0x1p900) {
+      return 0x1p100;
+    }
+    return largest > 0 && largest < 0x1p-900 ? 0x1p-200 : 1;
+  }
+
+  /** Returns the largest magnitude, or 0 if there are no elements. Collective. */
+  static double largest(Tensor tensor) {
+    return tensor.size() == 0 ? 0 : Norms.vector(tensor, Double.POSITIVE_INFINITY).toDouble();
+  }
+
+  static Tensor divided(Tensor tensor, double unit) {
+    return unit == 1 ? tensor : tensor.mul(1 / unit);
+  }
+
   static Tensor conjugate(Tensor tensor) {
     return tensor.dtype().isComplex() ? Elementwise.conj(tensor) : tensor;
   }

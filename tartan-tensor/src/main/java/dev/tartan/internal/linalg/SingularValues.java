@@ -1,14 +1,12 @@
 package dev.tartan.internal.linalg;
 
-import static dev.tartan.array.DType.FLOAT32;
-
 import dev.tartan.Index;
 import dev.tartan.Indexing;
 import dev.tartan.Linalg.Qr;
 import dev.tartan.Linalg.Svd;
 import dev.tartan.Tensor;
 import dev.tartan.array.DType;
-import java.util.Arrays;
+import dev.tartan.linalg.internal.LocalSpectra;
 import java.util.List;
 
 /** The singular value decomposition, and the least-squares solutions that it gives. */
@@ -19,17 +17,20 @@ public final class SingularValues {
   private SingularValues() {}
 
   public static Svd svd(Tensor a) {
-    return cast(inDoublePrecision(a, "svd"), Operands.resultType(a));
+    Operands.requireMatrix(a, "svd");
+    double unit = Operands.unit(a, "svd");
+    Svd svd = inDoublePrecision(Operands.divided(a, unit), "svd");
+    return cast(new Svd(svd.u(), svd.s().mul(unit), svd.vh()), Operands.resultType(a));
   }
 
-  private static Svd inDoublePrecision(Tensor a, String operation) {
+  static Svd inDoublePrecision(Tensor a, String operation) {
     Operands.requireMatrix(a, operation);
     if (a.extent(1) >= 2 * a.extent(0) && a.extent(1) > 0) {
       Svd tall = inDoublePrecision(a.transpose(), operation);
       return new Svd(tall.vh().transpose(), tall.s(), tall.u().transpose());
     }
     if (a.extent(0) >= 2 * a.extent(1) && a.extent(0) > 0) {
-      Qr qr = Tsqr.inDoublePrecision(Operands.denseAndFinite(a, operation));
+      Qr qr = Orthogonal.inDoublePrecision(Operands.denseAndFinite(a, operation));
       Svd top = inDoublePrecision(qr.r(), operation);
       return new Svd(qr.q().matmul(top.u()), top.s(), top.vh());
     }
@@ -46,12 +47,14 @@ public final class SingularValues {
           "randomizedSvd can find 1 to " + most + " singular values of this matrix, not " + count);
     }
     long width = Math.min(most, (long) count + OVERSAMPLING);
-    Tensor range = orthonormal(a.matmul(a.world().random(seed).normal(a.extent(1), width)));
+    // Columns shorter than 1 keep the products below the largest singular value.
+    Tensor sketch = a.world().random(seed).normal(a.extent(1), width);
+    Tensor range = orthonormal(a.matmul(sketch.div(8 * Math.sqrt((double) a.extent(1)))));
     for (int i = 0; i < POWER_ITERATIONS; i++) {
       Tensor corange = orthonormal(Operands.adjoint(Operands.adjoint(range).matmul(a)));
       range = orthonormal(a.matmul(corange));
     }
-    Svd small = inDoublePrecision(Operands.adjoint(range).matmul(a), "randomizedSvd");
+    Svd small = svd(Operands.adjoint(range).matmul(a));
     Index kept = Index.to(count);
     Tensor u = range.matmul(Indexing.get(small.u(), Index.all(), kept));
     return cast(
@@ -60,35 +63,10 @@ public final class SingularValues {
   }
 
   private static Tensor orthonormal(Tensor columns) {
-    return Tsqr.inDoublePrecision(Operands.denseAndFinite(columns.toDense(), "randomizedSvd")).q();
-  }
-
-  public static Tensor lstsq(Tensor a, Tensor b) {
-    Operands.requireMatrix(a, "lstsq");
-    Operands.requireRightSide(a, b, "lstsq");
-    Svd svd = inDoublePrecision(a, "lstsq");
-    Tensor projected = Operands.adjoint(svd.u()).matmul(b);
-    return scaledRightVectors(a, svd).matmul(projected).astype(Operands.resultType(a, b));
-  }
-
-  public static Tensor pinv(Tensor a) {
-    Svd svd = inDoublePrecision(a, "pinv");
-    return scaledRightVectors(a, svd)
-        .matmul(Operands.adjoint(svd.u()))
-        .astype(Operands.resultType(a));
-  }
-
-  /** Returns {@code v diag(1 / s)}, with zero for the values that are only rounding error. */
-  private static Tensor scaledRightVectors(Tensor a, Svd svd) {
-    double[] values = svd.s().toDoubleArray();
-    double epsilon = a.dtype().realType() == FLOAT32 ? Math.ulp(1f) : Math.ulp(1.0);
-    double cutOff =
-        epsilon
-            * (double) Math.max(a.extent(0), a.extent(1))
-            * Arrays.stream(values).max().orElse(0);
-    double[] inverses =
-        Arrays.stream(values).map(value -> value > cutOff ? 1 / value : 0).toArray();
-    return Operands.adjoint(svd.vh()).mul(a.world().replicated().of(inverses));
+    Tensor dense = columns.toDense();
+    return Orthogonal.inDoublePrecision(
+            Operands.divided(dense, Operands.unit(dense, "randomizedSvd")))
+        .q();
   }
 
   private static Svd cast(Svd svd, DType dtype) {

@@ -1,14 +1,14 @@
-package dev.tartan.internal.linalg;
+package dev.tartan.linalg.internal;
 
 import dev.tartan.array.DType;
 import dev.tartan.array.Semiring;
 import dev.tartan.array.internal.Parallel;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.contract.Contraction;
-import dev.tartan.internal.linalg.Lapack.Matrix;
+import dev.tartan.linalg.internal.Lapack.Matrix;
 
 /** The reduced QR factors of one rank's matrix. The diagonal of r is not negative. */
-record LocalQr(Strided q, Strided r) {
+public record LocalQr(Strided q, Strided r) {
   /** LAPACK sweeps a narrow matrix once for each column, so a block should stay in the cache. */
   private static final long BLOCK_ELEMENTS = 1 << 15;
 

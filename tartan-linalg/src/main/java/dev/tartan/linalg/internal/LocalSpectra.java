@@ -1,4 +1,4 @@
-package dev.tartan.internal.linalg;
+package dev.tartan.linalg.internal;
 
 import static dev.tartan.array.DType.FLOAT64;
 
@@ -6,19 +6,19 @@ import dev.tartan.array.DType;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.elementwise.Op;
 import dev.tartan.array.internal.elementwise.Ufunc;
-import dev.tartan.internal.linalg.Lapack.Matrix;
+import dev.tartan.linalg.internal.Lapack.Matrix;
 import java.util.Arrays;
 import java.util.List;
 
 /** Eigenvalues and singular values on one rank. Each overwrites the matrices that it is given. */
-final class LocalSpectra {
+public final class LocalSpectra {
   /** No simple fraction, so that an element of a symmetric vector rarely lies just at it. */
   private static final double LEADING_SHARE = 0.6180339887;
 
   private LocalSpectra() {}
 
   /** Takes one matrix, or two for the generalised problem; returns the values and the vectors. */
-  static List<Strided> eigh(List<Matrix> matrices) {
+  public static List<Strided> eigh(List<Matrix> matrices) {
     Matrix a = matrices.getFirst();
     long n = a.rows();
     DType dtype = a.array().dtype();
@@ -36,7 +36,7 @@ final class LocalSpectra {
   }
 
   /** Returns u, s and vh. */
-  static List<Strided> svd(List<Matrix> matrices) {
+  public static List<Strided> svd(List<Matrix> matrices) {
     Matrix a = matrices.getFirst();
     DType dtype = a.array().dtype();
     if (dtype.isComplex()) {

@@ -1,4 +1,4 @@
-package dev.tartan.internal.linalg;
+package dev.tartan.linalg.internal;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Calls LAPACKE on column-major FLOAT64 or COMPLEX128 matrices. */
-final class Lapack {
+public final class Lapack {
   /** Past this, the workspace of an SVD, about 4n² elements, cannot be counted in 32 bits. */
   private static final long MAX_SHORT_SIDE = 23_000;
 
@@ -29,12 +29,12 @@ final class Lapack {
   private static final Map<String, MethodHandle> LINKED = new ConcurrentHashMap<>();
 
   /** A matrix argument, which stands for its address and its leading dimension. */
-  record Matrix(Strided array) {
+  public record Matrix(Strided array) {
     static Matrix empty(DType dtype, long rows, long columns) {
       return new Matrix(Strided.empty(dtype, columns, rows).transpose());
     }
 
-    static Matrix copyOf(Strided source, DType dtype) {
+    public static Matrix copyOf(Strided source, DType dtype) {
       return new Matrix(source.transpose().astype(dtype).transpose());
     }
 
@@ -49,7 +49,7 @@ final class Lapack {
 
   private Lapack() {}
 
-  static void requireFits(long rows, long columns, String operation) {
+  public static void requireFits(long rows, long columns, String operation) {
     if (Math.min(rows, columns) > MAX_SHORT_SIDE
         || (double) rows * (double) columns > Integer.MAX_VALUE) {
       throw new IllegalArgumentException(

@@ -1,4 +1,4 @@
-package dev.tartan.internal.linalg;
+package dev.tartan.linalg.internal;
 
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
