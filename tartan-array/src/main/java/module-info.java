@@ -6,7 +6,6 @@ module dev.tartan.array {
   requires static jdk.incubator.vector;
   requires static transitive org.jspecify;
   requires jdk.management;
-  requires JTransforms;
   requires org.apache.commons.numbers.complex;
   requires org.apache.commons.rng.api;
   requires org.apache.commons.rng.core;

@@ -10,7 +10,7 @@ import dev.tartan.World;
 import dev.tartan.io.TensorFiles;
 import java.nio.file.Path;
 
-/** Reaches every library that Tartan depends on: OpenBLAS, LAPACK, JTransforms and the formats. */
+/** Reaches every library that Tartan depends on: OpenBLAS, LAPACK and the formats. */
 public final class Main {
   public static void main(String[] args) {
     World.run(

@@ -12,6 +12,7 @@ public final class Generate {
     SourceTree tree = new SourceTree(Path.of(args[0]));
     ContractionSources.write(tree);
     ElementwiseSources.write(tree);
+    FftSources.write(tree);
     SparseSources.write(tree);
     tree.deleteStaleFiles();
   }

@@ -21,4 +21,23 @@ public enum Kind {
   public Kind complex() {
     return this == FORWARD || this == FROM_REAL ? FORWARD : INVERSE;
   }
+
+  /** Returns whether the signal is real, and read as half as many complex numbers. */
+  boolean isPaired(long length) {
+    return this != complex() && length % 2 == 0;
+  }
+
+  /** Returns the length of the complex transform that does the work. */
+  long complexLength(long length) {
+    return isPaired(length) ? length / 2 : length;
+  }
+
+  /** Returns the factor of imaginary parts, before and after, that makes a forward transform do. */
+  double sign() {
+    return complex() == FORWARD ? 1 : -1;
+  }
+
+  double scale(long length) {
+    return complex() == FORWARD ? 1 : 1.0 / (double) length;
+  }
 }
