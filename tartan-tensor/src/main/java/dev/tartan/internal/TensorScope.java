@@ -10,7 +10,7 @@ import dev.tartan.array.internal.Strided;
 public record TensorScope(MemoryScope memory) implements Scope {
 
   public static TensorScope open() {
-    return new TensorScope(MemoryScope.open());
+    return new TensorScope(MemoryScope.openForUser());
   }
 
   @Override

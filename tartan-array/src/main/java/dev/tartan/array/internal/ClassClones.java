@@ -9,6 +9,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.LongBinaryOperator;
 
 /**
  * Copies of one loop class, each with its own constants, so that the JIT compiles every copy for
@@ -55,6 +57,29 @@ public final class ClassClones<T> {
       recentlyUsed.remove(recentlyUsed.keySet().iterator().next());
     }
     return instance;
+  }
+
+  /**
+   * As {@link #with}, for constants that include a monoid's or its semiring's operators. A copy for
+   * an operator with state is kept by the monoid alone, so that dropping that frees what it
+   * captured.
+   */
+  public T keptBy(MonoidOps owner, Object... constants) {
+    List<Object> values = List.of(constants);
+    return type.cast(
+        owner.loops.computeIfAbsent(
+            List.of(this, values),
+            _ ->
+                values.stream().anyMatch(ClassClones::mayCapture)
+                    ? define(values)
+                    : with(constants)));
+  }
+
+  private static boolean mayCapture(Object constant) {
+    boolean isOperator =
+        constant instanceof DoubleBinaryOperator || constant instanceof LongBinaryOperator;
+    return isOperator
+        && (!constant.getClass().isHidden() || constant.getClass().getDeclaredFields().length > 0);
   }
 
   /** Returns one of the constants of the copy whose static initialiser is calling. */

@@ -52,7 +52,8 @@ public final class JavaArrays {
       throw new IllegalArgumentException(array.size() + " elements do not fit in a Java array");
     }
     Object values = Array.newInstance(layoutOf(target).carrier(), (int) array.size());
-    try (MemoryScope _ = MemoryScope.open()) {
+    try (Buffer.Pin _ = array.buffer().pin();
+        MemoryScope _ = MemoryScope.open()) {
       copyOut(array.as(target).contiguous().segment(), values, 0, (int) array.size());
     }
     return values;

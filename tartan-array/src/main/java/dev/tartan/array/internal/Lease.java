@@ -2,6 +2,8 @@ package dev.tartan.array.internal;
 
 import java.lang.ref.PhantomReference;
 import java.lang.ref.ReferenceQueue;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The pool's record of a block in use. It outlives the arrays on the block, to reclaim it. */
@@ -9,17 +11,34 @@ final class Lease extends PhantomReference<Object> {
   final long address;
   final long capacity;
 
-  /** The scope that will end this lease. Only that scope's thread reads it. */
-  @Nullable MemoryScope scope;
+  /** The claims that are not released, and the pins. The block is free when the last one goes. */
+  private final AtomicInteger holds = new AtomicInteger(1);
 
   // Guarded by the pool.
   int slot;
-  int pins;
+  boolean escaped;
+  @Nullable List<Claim> dependents;
   volatile boolean ended;
 
   Lease(Object owner, ReferenceQueue<Object> dropped, long address, long capacity) {
     super(owner, dropped);
     this.address = address;
     this.capacity = capacity;
+  }
+
+  /** Adds holds, unless the last one has gone. */
+  boolean hold(int count) {
+    for (int seen = holds.get(); seen > 0; seen = holds.get()) {
+      if (holds.compareAndSet(seen, seen + count)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void letGo() {
+    if (holds.decrementAndGet() == 0) {
+      Pool.SHARED.end(this);
+    }
   }
 }

@@ -2,6 +2,7 @@ package dev.tartan.array.internal;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,34 +13,69 @@ import org.jspecify.annotations.Nullable;
 public final class MemoryScope implements AutoCloseable {
   private static final ThreadLocal<@Nullable MemoryScope> CURRENT = new ThreadLocal<>();
 
+  // A user's scope that holds more than this is taken for one around a loop that drops its tensors.
+  private static final int MANY_BLOCKS = 64;
+  private static final int SEVERAL_BLOCKS = 8;
+  private static final long MANY_BYTES = 1L << 30;
+
+  /** Smaller blocks count only by their number, which must be far larger to matter. */
+  private static final long COUNTED_BYTES = 1 << 16;
+
+  private static final int MANY_SMALL_BLOCKS = 1 << 12;
+
   private final @Nullable MemoryScope parent = CURRENT.get();
   private final Thread thread = Thread.currentThread();
-  private final List<Lease> leases = new ArrayList<>();
+  private final List<Claim> claims = new ArrayList<>();
+
+  /** The innermost scope that a user opened, from this one outwards. */
+  private final @Nullable MemoryScope users;
+
   private int pruneAt = 256;
+  private int blocks;
+  private long bytes;
+  private boolean crowded;
   private boolean closed;
 
-  private MemoryScope() {}
+  private MemoryScope(boolean byUser) {
+    users = byUser ? this : parent == null ? null : parent.users;
+  }
 
+  /** Opens a scope for the temporaries of one call. */
   public static MemoryScope open() {
-    MemoryScope scope = new MemoryScope();
+    MemoryScope scope = new MemoryScope(false);
     CURRENT.set(scope);
     return scope;
   }
 
-  /** Takes an array out of every scope, for a cache: only the collector frees it. */
+  /** Opens a scope that is a user's promise to free memory, so that the pool need not collect. */
+  public static MemoryScope openForUser() {
+    MemoryScope scope = new MemoryScope(true);
+    CURRENT.set(scope);
+    return scope;
+  }
+
+  /** Runs a computation whose arrays join no scope that is open now, as a cache needs. */
+  public static <T> T outside(Supplier<T> computation) {
+    MemoryScope open = CURRENT.get();
+    CURRENT.remove();
+    try {
+      return computation.get();
+    } finally {
+      CURRENT.set(open);
+    }
+  }
+
+  /** Takes an array out of every scope: only its release or the collector frees it. */
   public static Strided detach(Strided array) {
-    array.buffer().moveTo(null);
+    move(array.buffer(), null);
     return array;
   }
 
-  /**
-   * Lets a new array live as long as {@code owner}, from which it was derived. The scope of another
-   * thread cannot be joined; the array is then left to the collector.
-   */
+  /** Lets a new array live as long as {@code owner}, from which it was derived. */
   public static void keepWith(Strided array, Strided owner) {
-    MemoryScope scope = owner.buffer().scope();
-    boolean joinable = scope != null && scope.thread == Thread.currentThread() && !scope.closed;
-    array.buffer().moveTo(joinable ? scope : null);
+    Claim claim = array.buffer().claim;
+    claim.scope = null;
+    Pool.SHARED.attach(claim, owner.buffer().claim);
   }
 
   /** Hands an array of this scope to the enclosing one. Other arrays stay as they are. */
@@ -56,15 +92,30 @@ public final class MemoryScope implements AutoCloseable {
     }
     for (MemoryScope inner = buffer.scope(); inner != null; inner = inner.parent) {
       if (inner == this) {
-        buffer.moveTo(parent);
+        move(buffer, parent);
         return;
       }
     }
   }
 
+  private static void move(Buffer buffer, @Nullable MemoryScope heir) {
+    buffer.requireLive();
+    MemoryScope old = buffer.scope();
+    Claim claim = buffer.claim;
+    claim.owner = null;
+    if (heir == null) {
+      claim.scope = null;
+    } else {
+      heir.adopt(claim);
+    }
+    if (old != null && old.users != null && (heir == null || heir.users == null)) {
+      Pool.SHARED.escape(claim.lease);
+    }
+  }
+
   /** Releases an array now if it belongs to this scope. Other arrays stay as they are. */
   public void free(Strided array) {
-    if (array.buffer().scope() == this) {
+    if (array.buffer().claim.scope == this) {
       array.release();
     }
   }
@@ -83,26 +134,61 @@ public final class MemoryScope implements AutoCloseable {
     return CURRENT.get();
   }
 
-  boolean isClosed() {
-    return closed;
+  /** Returns whether a user's scope will soon free what this thread allocates. */
+  static boolean promisesRelease() {
+    MemoryScope scope = CURRENT.get();
+    boolean promised = false;
+    for (; scope != null && scope.users != null; scope = scope.users.parent) {
+      if (scope.users.crowded) {
+        return false;
+      }
+      promised = true;
+    }
+    return promised;
   }
 
-  void adopt(Lease lease) {
-    if (leases.size() >= pruneAt) {
-      leases.removeIf(old -> old.ended || old.scope != this);
-      pruneAt = Math.max(pruneAt, 2 * leases.size());
+  void adopt(Claim claim) {
+    claim.scope = this;
+    if (claims.size() >= pruneAt) {
+      prune();
+      crowded |= claims.size() >= MANY_SMALL_BLOCKS;
     }
-    leases.add(lease);
+    claims.add(claim);
+    if (users == this && !crowded && count(claim) && holdsMuch()) {
+      prune();
+      crowded = holdsMuch();
+    }
+  }
+
+  private boolean count(Claim claim) {
+    if (claim.lease.capacity < COUNTED_BYTES) {
+      return false;
+    }
+    blocks++;
+    bytes += claim.lease.capacity;
+    return true;
+  }
+
+  private boolean holdsMuch() {
+    return blocks > MANY_BLOCKS || (blocks > SEVERAL_BLOCKS && bytes > MANY_BYTES);
+  }
+
+  private void prune() {
+    claims.removeIf(old -> old.isOver() || old.scope != this);
+    pruneAt = Math.max(pruneAt, 2 * claims.size());
+    blocks = 0;
+    bytes = 0;
+    claims.forEach(this::count);
   }
 
   private void releaseAll() {
     closed = true;
-    for (Lease lease : leases) {
-      if (lease.scope == this) {
-        Pool.SHARED.end(lease);
+    for (Claim claim : claims) {
+      if (claim.scope == this) {
+        claim.release();
       }
     }
-    leases.clear();
+    claims.clear();
   }
 
   private void requireOwnThread() {

@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tartan.array.DType;
 import dev.tartan.array.Monoid;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +32,9 @@ public final class MonoidOps implements Monoid {
     USER_DOUBLE,
     USER_LONG
   }
+
+  /** The loops compiled for this monoid, and for the semirings that add with it. */
+  final Map<List<Object>, Object> loops = new ConcurrentHashMap<>();
 
   private final Kind kind;
   private final String name;

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 public final class Parallel {
   private static final ThreadLocal<@Nullable Integer> BUDGET = new ThreadLocal<>();
 
+  private static final int GRAINS_BETWEEN_CHECKS = 64;
+
   private static int processThreads;
 
   /** Work on the indices {@code from} (inclusive) to {@code to}. */
@@ -59,17 +61,36 @@ public final class Parallel {
       return;
     }
     for (int i = 0; i < count; i++) {
+      if (i > 0) {
+        Interruption.check();
+      }
       InliningBarrier.call(task, i);
     }
   }
 
-  /** Cuts {@code [0, count)} into at most one range a thread, each about {@code grain} or more. */
+  /**
+   * Cuts {@code [0, count)} into at most one range a thread, each about {@code grain} or more. A
+   * long one is run in pieces, between which an {@link Interruption} may end the work.
+   */
   public static void ranges(long count, long grain, RangeTask task) {
     int parts = parts(count, grain);
     if (parts > 1) {
-      tasks(parts, i -> task.run(boundary(count, parts, i), boundary(count, parts, i + 1)));
+      tasks(
+          parts,
+          i -> inPieces(boundary(count, parts, i), boundary(count, parts, i + 1), grain, task));
     } else if (count > 0) {
-      InliningBarrier.call(_ -> task.run(0, count), 0);
+      InliningBarrier.call(_ -> inPieces(0, count, grain, task), 0);
+    }
+  }
+
+  private static void inPieces(long from, long to, long grain, RangeTask task) {
+    long pieces = Math.max(1, (to - from) / Math.max(1, grain) / GRAINS_BETWEEN_CHECKS);
+    long length = Math.ceilDiv(to - from, pieces);
+    for (long start = from; start < to; start += length) {
+      if (start > from) {
+        Interruption.check();
+      }
+      task.run(start, Math.min(to, start + length));
     }
   }
 

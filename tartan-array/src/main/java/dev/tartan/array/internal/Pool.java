@@ -15,7 +15,8 @@ import java.util.function.LongSupplier;
  *
  * <p>The collector does not feel off-heap bytes, so the pool counts them and asks for a collection
  * at a high-water mark: the bytes that survived the last one, plus headroom. While they take little
- * of the time, young collections come earlier: fresh pages cost more than they do.
+ * of the time, young collections come earlier: fresh pages cost more than they do. A program that
+ * frees its memory by scopes causes neither.
  */
 public final class Pool {
   public static final Pool SHARED = new Pool(Pool::configuredLimit);
@@ -37,6 +38,10 @@ public final class Pool {
   private long liveBytes;
   private long idleBytes;
   private long peakBytes;
+
+  /** The bytes that have left users' scopes since the last collection, and may be dropped. */
+  private long escapedBytes;
+
   private long highWater = MIN_HEADROOM;
   private long earlyMark = EARLY_HEADROOM;
   private long earlyFrom = System.nanoTime();
@@ -45,8 +50,12 @@ public final class Pool {
     this.limitSource = limitSource;
   }
 
-  /** Lends a block until the lease is ended or {@code owner} is collected. */
-  synchronized Lease lend(Object owner, long bytes) {
+  /**
+   * Lends a block until the lease is ended or {@code owner} is collected.
+   *
+   * @param scoped whether a user's scope will soon end the lease, as it has this thread's others
+   */
+  synchronized Lease lend(Object owner, long bytes, boolean scoped) {
     if (bytes > limitBytes()) {
       throw refusal(bytes);
     }
@@ -55,7 +64,12 @@ public final class Pool {
       end((Lease) gone);
     }
     long address = takeIdle(capacity);
-    if (address == 0 && liveBytes + capacity > Math.min(highWater, limit)) {
+    if (scoped && escapedBytes < EARLY_HEADROOM && liveBytes + capacity <= limit) {
+      // A collection would find nothing, so the mark rises as if one had run.
+      if (liveBytes + capacity > highWater) {
+        highWater = markAbove(capacity);
+      }
+    } else if (address == 0 && liveBytes + capacity > Math.min(highWater, limit)) {
       if (!collectYoung(capacity)) {
         collect(capacity);
       }
@@ -75,24 +89,38 @@ public final class Pool {
     return lease;
   }
 
-  /** Ends a lease, if it has not ended. A pinned block is reused only once it is unpinned. */
+  /** Takes a block back, and releases what was derived from its released buffers. */
   synchronized void end(Lease lease) {
-    if (!lease.ended) {
-      lease.ended = true;
-      recycleUnlessInUse(lease);
+    if (lease.ended) {
+      return;
+    }
+    lease.ended = true;
+    recycle(lease);
+    if (lease.escaped) {
+      escapedBytes = Math.max(0, escapedBytes - lease.capacity);
+    }
+    if (lease.dependents != null) {
+      lease.dependents.stream().filter(Claim::isReleased).forEach(Claim::release);
+      lease.dependents = null;
     }
   }
 
-  synchronized boolean pin(Lease lease) {
-    if (!lease.ended) {
-      lease.pins++;
+  /** Notes that no user's scope will end a lease after all. */
+  synchronized void escape(Lease lease) {
+    if (!lease.escaped) {
+      lease.escaped = true;
+      escapedBytes += lease.capacity;
     }
-    return !lease.ended;
   }
 
-  synchronized void unpin(Lease lease) {
-    lease.pins--;
-    recycleUnlessInUse(lease);
+  /** Makes a claim end with another, once nothing holds that one's block. */
+  synchronized void attach(Claim claim, Claim owner) {
+    claim.owner = owner;
+    if (owner.lease.dependents == null) {
+      owner.lease.dependents = new ArrayList<>();
+    }
+    owner.lease.dependents.removeIf(Claim::isOver);
+    owner.lease.dependents.add(claim);
   }
 
   public synchronized long liveBytes() {
@@ -124,10 +152,7 @@ public final class Pool {
     freeIdleDownTo(0);
   }
 
-  private void recycleUnlessInUse(Lease lease) {
-    if (!lease.ended || lease.pins > 0) {
-      return;
-    }
+  private void recycle(Lease lease) {
     lease.clear();
     Lease last = leases.removeLast();
     if (last.slot != lease.slot) {
@@ -167,16 +192,17 @@ public final class Pool {
     Collector.collect();
     endDropped();
     earlyMark = liveBytes + EARLY_HEADROOM;
-    highWater = liveBytes + Math.max(Math.max(MIN_HEADROOM, liveBytes / 2), request);
+    highWater = markAbove(request);
+  }
+
+  private long markAbove(long request) {
+    return liveBytes + Math.max(Math.max(MIN_HEADROOM, liveBytes / 2), request);
   }
 
   private void endDropped() {
+    escapedBytes = 0;
     // The reference queue fills some time after a collection; a scan need not wait for it.
-    for (int i = leases.size() - 1; i >= 0; i--) {
-      if (leases.get(i).refersTo(null)) {
-        end(leases.get(i));
-      }
-    }
+    leases.stream().filter(lease -> lease.refersTo(null)).toList().forEach(this::end);
   }
 
   private long allocate(long bytes, long capacity) {

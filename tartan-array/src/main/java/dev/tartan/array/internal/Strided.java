@@ -6,7 +6,6 @@ import dev.tartan.array.OutOfNativeMemoryException;
 import dev.tartan.array.internal.copy.Copy;
 import dev.tartan.array.internal.elementwise.Cast;
 import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
 import java.util.Objects;
 
 /** The one implementation of {@link NdArray}: a typed, strided window on a buffer. */
@@ -196,40 +195,44 @@ public final class Strided implements NdArray {
   @Override
   public double getDouble(long... index) {
     requireReal();
+    buffer.hold();
     try {
       return Elements.getDouble(dtype, addressOf(index));
     } finally {
-      Reference.reachabilityFence(buffer);
+      buffer.letGo();
     }
   }
 
   @Override
   public long getLong(long... index) {
     requireReal();
+    buffer.hold();
     try {
       return Elements.getLong(dtype, addressOf(index));
     } finally {
-      Reference.reachabilityFence(buffer);
+      buffer.letGo();
     }
   }
 
   @Override
   public void setDouble(double value, long... index) {
     requireWritable();
+    buffer.hold();
     try {
       Elements.setDouble(dtype, addressOf(index), value);
     } finally {
-      Reference.reachabilityFence(buffer);
+      buffer.letGo();
     }
   }
 
   @Override
   public void setLong(long value, long... index) {
     requireWritable();
+    buffer.hold();
     try {
       Elements.setLong(dtype, addressOf(index), value);
     } finally {
-      Reference.reachabilityFence(buffer);
+      buffer.letGo();
     }
   }
 
@@ -253,6 +256,13 @@ public final class Strided implements NdArray {
   public void copyFrom(NdArray array) {
     requireWritable();
     Strided source = of(array);
+    try (Buffer.Pin _ = buffer.pin();
+        Buffer.Pin _ = source.buffer.pin()) {
+      copyFromPinned(source);
+    }
+  }
+
+  private void copyFromPinned(Strided source) {
     if (mayOverlap(source)) {
       try (MemoryScope _ = MemoryScope.open()) {
         copyFrom(source.copy());

@@ -73,6 +73,7 @@ final class Workers {
   private static final class Job {
     private final int count;
     private final Thread caller = Thread.currentThread();
+    private final @Nullable Interruption operation = Interruption.current();
     private final AtomicInteger next = new AtomicInteger();
     private final AtomicInteger unfinished;
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
@@ -88,10 +89,12 @@ final class Workers {
     }
 
     void work() {
-      try (Parallel.Budget _ = Parallel.limit(1)) {
+      try (Parallel.Budget _ = Parallel.limit(1);
+          Interruption _ = Interruption.join(operation)) {
         for (int i = next.getAndIncrement(); i < count; i = next.getAndIncrement()) {
           try {
             if (failure.get() == null) {
+              Interruption.check();
               InliningBarrier.call(task, i);
             }
           } catch (RuntimeException | Error e) {

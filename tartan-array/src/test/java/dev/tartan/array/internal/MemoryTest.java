@@ -65,12 +65,13 @@ class MemoryTest {
     Pool pool = new Pool(() -> 10 * MIB);
     Object owner = new Object();
     try {
-      pool.lend(owner, 6 * MIB);
+      pool.lend(owner, 6 * MIB, false);
       for (int i = 0; i < 5; i++) {
-        pool.lend(new Object(), 3 * MIB);
+        pool.lend(new Object(), 3 * MIB, false);
       }
       String message =
-          assertThrows(OutOfNativeMemoryException.class, () -> pool.lend(new Object(), 5 * MIB))
+          assertThrows(
+                  OutOfNativeMemoryException.class, () -> pool.lend(new Object(), 5 * MIB, false))
               .getMessage();
       assertTrue(message.contains("5242880 bytes") && message.contains("6291456 bytes"), message);
       assertTrue(pool.peakBytes() <= 10 * MIB);

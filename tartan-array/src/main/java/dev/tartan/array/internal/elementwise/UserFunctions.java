@@ -2,6 +2,7 @@ package dev.tartan.array.internal.elementwise;
 
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.ClassClones;
+import dev.tartan.array.internal.Interruption;
 import dev.tartan.array.internal.Strided;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
@@ -29,6 +30,8 @@ public final class UserFunctions {
    */
   private static final ClassClones<Loops> CLONES =
       new ClassClones<>(MethodHandles.lookup(), UserLoops.class, Loops.class);
+
+  private static final int CALLS_BETWEEN_CHECKS = 512;
 
   private UserFunctions() {}
 
@@ -60,6 +63,17 @@ public final class UserFunctions {
                 .formatted(dtype == DType.INT64 ? "longs" : "doubles", operand.dtype()));
       }
     }
-    return new Expression(new Kernel(dtype, dtype, loop, null), List.of(operands));
+    return new Expression(new Kernel(dtype, dtype, interruptible(loop), null), List.of(operands));
+  }
+
+  /** A user's function may be slow, so few of its calls lie between two checks. */
+  private static Loop interruptible(Loop loop) {
+    return (out, xs, ys, zs, n) -> {
+      for (int done = 0; done < n; done += CALLS_BETWEEN_CHECKS) {
+        Interruption.check();
+        long at = (long) done * Long.BYTES;
+        loop.run(out + at, xs + at, ys + at, zs + at, Math.min(CALLS_BETWEEN_CHECKS, n - done));
+      }
+    };
   }
 }

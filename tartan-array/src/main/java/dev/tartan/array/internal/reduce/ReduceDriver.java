@@ -1,5 +1,6 @@
 package dev.tartan.array.internal.reduce;
 
+import dev.tartan.array.internal.Interruption;
 import dev.tartan.array.internal.Parallel;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.Strides;
@@ -31,6 +32,8 @@ final class ReduceDriver {
   private static final int DIRECT_TILE = 1 << 15;
 
   private static final int BUFFERED_TILE = 1 << 12;
+
+  private static final int CHUNKS_BETWEEN_CHECKS = 256;
 
   private final Expression terms;
   private final Accumulation accumulation;
@@ -142,6 +145,9 @@ final class ReduceDriver {
         for (long chunk = part == 0 ? 0 : Parallel.boundary(rowChunks, parts, part);
             chunk < end;
             chunk++) {
+          if (chunk % CHUNKS_BETWEEN_CHECKS == CHUNKS_BETWEEN_CHECKS - 1) {
+            Interruption.check();
+          }
           cursor.moveToRows(chunk);
           accumulator.add(cursor);
         }

@@ -13,6 +13,7 @@ import dev.tartan.array.internal.elementwise.Op;
 import dev.tartan.array.internal.elementwise.Ufunc;
 import dev.tartan.array.internal.simd.SparseLanes;
 import java.lang.invoke.MethodHandles;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param multiply likewise
  * @param ring which semiring this is; null for a monoid alone
  */
-record Algebra(Scalar zero, Object add, Object multiply, @Nullable SemiringOps ring) {
+record Algebra(
+    MonoidOps sum, Scalar zero, Object add, Object multiply, @Nullable SemiringOps ring) {
   private static final Complex.Operator COMPLEX_SUM = Complex::plus;
   private static final Complex.Operator COMPLEX_PRODUCT = Complex::times;
 
@@ -39,11 +41,11 @@ record Algebra(Scalar zero, Object add, Object multiply, @Nullable SemiringOps r
     }
     Scalar zero = Scalar.zeroOf(semiring, dtype);
     if (dtype.isComplex()) {
-      return new Algebra(zero, COMPLEX_SUM, COMPLEX_PRODUCT, ops);
+      return new Algebra(ops.add(), zero, COMPLEX_SUM, COMPLEX_PRODUCT, ops);
     }
     return IntegerLimits.isIntegral(dtype)
-        ? new Algebra(zero, ops.longAdd(dtype), ops.longMultiply(dtype), ops)
-        : new Algebra(zero, ops.doubleAdd(), ops.doubleMultiply(), ops);
+        ? new Algebra(ops.add(), zero, ops.longAdd(dtype), ops.longMultiply(dtype), ops)
+        : new Algebra(ops.add(), zero, ops.doubleAdd(), ops.doubleMultiply(), ops);
   }
 
   /** An algebra for loops that only add. */
@@ -56,7 +58,7 @@ record Algebra(Scalar zero, Object add, Object multiply, @Nullable SemiringOps r
     } else {
       add = IntegerLimits.isIntegral(dtype) ? ops.longOperator(dtype) : ops.doubleOperator();
     }
-    return new Algebra(Scalar.identityOf(monoid, dtype), add, add, null);
+    return new Algebra(ops, Scalar.identityOf(monoid, dtype), add, add, null);
   }
 
   private static ClassClones<SparseLoops> clones(Class<? extends SparseLoops> loopClass) {
@@ -65,6 +67,11 @@ record Algebra(Scalar zero, Object add, Object multiply, @Nullable SemiringOps r
 
   DType dtype() {
     return zero.dtype();
+  }
+
+  /** All that {@link #convert} depends on. It refers to no operator, so a cache may keep it. */
+  Object conversion() {
+    return ring == null ? dtype() : List.of(dtype(), ring.zero(), ring.one());
   }
 
   /** The elements, contiguous and in this type. A narrower integer's infinity stays infinite. */
@@ -90,11 +97,12 @@ record Algebra(Scalar zero, Object add, Object multiply, @Nullable SemiringOps r
   SparseLoops loops(int factors, boolean narrow) {
     DType dtype = dtype();
     if (dtype.isComplex()) {
-      return COMPLEX_LOOPS.with(dtype, new Complex(zero.real(), 0), add, multiply, factors, narrow);
+      return COMPLEX_LOOPS.keptBy(
+          sum, dtype, new Complex(zero.real(), 0), add, multiply, factors, narrow);
     }
     return IntegerLimits.isIntegral(dtype)
-        ? LONG_LOOPS.with(dtype, zero.integer(), add, multiply, factors, narrow)
-        : DOUBLE_LOOPS.with(dtype, zero.real(), add, multiply, factors, narrow);
+        ? LONG_LOOPS.keptBy(sum, dtype, zero.integer(), add, multiply, factors, narrow)
+        : DOUBLE_LOOPS.keptBy(sum, dtype, zero.real(), add, multiply, factors, narrow);
   }
 
   /** The fastest loops for a job along dense runs. */

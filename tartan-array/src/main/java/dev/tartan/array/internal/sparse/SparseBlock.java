@@ -103,7 +103,7 @@ public final class SparseBlock {
     return algebra.dtype() == dtype()
         ? this
         : forms.get(
-            algebra,
+            algebra.conversion(),
             new int[0],
             () -> withValues(algebra.convert(source)),
             cast -> List.of(cast.values));

@@ -1,0 +1,48 @@
+package dev.tartan.array.internal;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
+
+/** A buffer's hold on its lease. Scopes keep claims, which leaves the buffers to be collected. */
+final class Claim {
+  private static final VarHandle RELEASED = findReleased();
+
+  final Lease lease;
+
+  /** The scope that will release this claim, if any. */
+  volatile @Nullable MemoryScope scope;
+
+  /** The claim that this one is released with, in place of a scope. */
+  volatile @Nullable Claim owner;
+
+  private volatile boolean released;
+
+  Claim(Lease lease) {
+    this.lease = lease;
+  }
+
+  boolean isReleased() {
+    Claim above = owner;
+    return released || (above != null && above.isReleased());
+  }
+
+  /** Returns whether the claim was released or its buffer collected. */
+  boolean isOver() {
+    return released || lease.ended;
+  }
+
+  void release() {
+    if (!released && RELEASED.compareAndSet(this, false, true)) {
+      lease.letGo();
+    }
+  }
+
+  private static VarHandle findReleased() {
+    try {
+      return MethodHandles.lookup().findVarHandle(Claim.class, "released", boolean.class);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(e.getMessage(), e);
+    }
+  }
+}
