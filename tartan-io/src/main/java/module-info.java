@@ -1,12 +1,15 @@
 import org.jspecify.annotations.NullMarked;
 
-/** Reads and writes tensors as NumPy, Matrix Market, FROSTT, CSV and HDF5 files. */
+/** Reads and writes tensors in the formats that {@code TensorFiles} lists. */
 @NullMarked
 module dev.tartan.io {
   requires transitive dev.tartan;
   requires static transitive org.jspecify;
+  requires aircompressor.v3;
   requires ch.randelshofer.fastdoubleparser;
+  requires com.google.gson;
   requires de.siegmar.fastcsv;
+  requires dev.hardwood.core;
   requires io.jhdf;
   // jHDF is an automatic module, so it cannot ask for these itself.
   requires com.ning.compress.lzf;

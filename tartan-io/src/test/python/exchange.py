@@ -81,17 +81,16 @@ def write_hdf5(cube):
     }
     partial = np.full(cube.shape, 7.0)
     partial[2:4, :3] = cube[2:4, :3]
-    # v110 has every chunk index. jHDF cannot read the filtered layout that HDF5 2.0 calls "latest".
-    for version in "earliest", "v110":
+    for version in "earliest", "v110", "latest":
         for name, layout in layouts.items():
-            with h5py.File(named(f"{name}{version}.h5", cube), "w", libver=(version, "v110")) as file:
+            with h5py.File(named(f"{name}{version}.h5", cube), "w", libver=(version, "latest")) as file:
                 file.create_dataset("a/b", data=cube.astype(">f8"), **layout)
-        with h5py.File(named(f"partial{version}.h5", partial), "w", libver=(version, "v110")) as file:
+        with h5py.File(named(f"partial{version}.h5", partial), "w", libver=(version, "latest")) as file:
             file.create_dataset("x", cube.shape, "f8", chunks=(2, 3, 4), fillvalue=7)[2:4, :3] = cube[2:4, :3]
-        with h5py.File(named(f"unwritten{version}.h5", np.full(3, 7.0)), "w", libver=(version, "v110")) as file:
+        with h5py.File(named(f"unwritten{version}.h5", np.full(3, 7.0)), "w", libver=(version, "latest")) as file:
             file.create_dataset("x", (3,), "f8", fillvalue=7)
         for name, array in {"bool": cube > 50, "complex": cube * (1 - 2j), "scalar": np.array(2.5)}.items():
-            with h5py.File(named(f"{name}{version}.h5", array), "w", libver=(version, "v110"), userblock_size=512) as file:
+            with h5py.File(named(f"{name}{version}.h5", array), "w", libver=(version, "latest"), userblock_size=512) as file:
                 file["x"] = array
                 file["note"] = "text is no candidate"
 

@@ -1,7 +1,7 @@
 package dev.tartan.cli;
 
 import dev.tartan.io.TensorFiles;
-import dev.tartan.io.internal.FileJob;
+import dev.tartan.io.internal.FileCalls;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -29,7 +29,7 @@ final class ConvertCommand implements Callable<Integer> {
     return ranks.run(
         ProgressBars.around(
             world -> {
-              FileJob.writing(world, output).check();
+              FileCalls.checkWritable(world, output);
               TensorFiles.write(reading.read(world, input), output);
             }));
   }

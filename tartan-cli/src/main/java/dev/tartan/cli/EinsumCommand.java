@@ -9,7 +9,7 @@ import dev.tartan.array.internal.SemiringOps;
 import dev.tartan.array.internal.Warnings;
 import dev.tartan.internal.einsum.Explained;
 import dev.tartan.io.TensorFiles;
-import dev.tartan.io.internal.FileJob;
+import dev.tartan.io.internal.FileCalls;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -73,7 +73,7 @@ final class EinsumCommand implements Callable<Integer> {
 
   private void contract(World world) {
     if (output != null) {
-      FileJob.writing(world, output).check();
+      FileCalls.checkWritable(world, output);
     }
     Einsum einsum = Einsum.of(spec, operands(world)).over(semiring);
     Explained run = Explained.evaluate(memory == null ? einsum : einsum.memory(memory));

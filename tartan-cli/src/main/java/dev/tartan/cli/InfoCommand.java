@@ -4,7 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tartan.World;
 import dev.tartan.io.internal.Entry;
-import dev.tartan.io.internal.FileJob;
+import dev.tartan.io.internal.FileCalls;
+import dev.tartan.io.internal.Listing;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -33,16 +34,15 @@ final class InfoCommand implements Callable<Integer> {
   }
 
   private void describe(World world) {
-    FileJob job = FileJob.reading(world, file, reading.settings());
-    List<Entry> entries = job.location().entry() == null ? job.entries() : List.of();
+    Listing contents = FileCalls.list(world, file, reading.settings());
+    List<Entry> entries = contents.entries();
     List<String> sections = new ArrayList<>();
     if (!entries.isEmpty()) {
       Map<String, String> listing = new LinkedHashMap<>();
-      entries.forEach(
-          entry -> listing.put(entry.name().replaceAll("\\p{C}", "?"), entry.description()));
+      entries.forEach(entry -> listing.put(Entry.printable(entry.name()), entry.description()));
       sections.add(aligned(listing));
     }
-    if (entries.size() < 2 || Entry.only(entries).isPresent()) {
+    if (contents.standsForOne()) {
       sections.add(aligned(Summary.of(reading.read(world, file))));
     }
     world.println(String.join("\n\n", sections));

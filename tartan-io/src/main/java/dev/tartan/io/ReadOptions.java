@@ -111,6 +111,15 @@ public final class ReadOptions {
     return with(Option.COLUMNS, List.of(columns));
   }
 
+  /**
+   * Says whether to apply netCDF's attributes, in netCDF, HDF5 and Zarr files. If so, the result is
+   * floating: {@code stored * scale_factor + add_offset}, with NaN for {@code _FillValue}, {@code
+   * missing_value} and what lies outside the valid range. Otherwise values are read as stored.
+   */
+  public ReadOptions unpack(boolean applied) {
+    return with(Option.UNPACK, applied);
+  }
+
   Settings settings() {
     return settings;
   }

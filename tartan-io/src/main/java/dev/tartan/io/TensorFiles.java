@@ -2,8 +2,13 @@ package dev.tartan.io;
 
 import dev.tartan.Tensor;
 import dev.tartan.TensorFactory;
-import dev.tartan.io.internal.FileJob;
+import dev.tartan.World;
+import dev.tartan.io.internal.Entry;
+import dev.tartan.io.internal.FileCalls;
+import dev.tartan.io.internal.Settings;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 
 /**
  * Reads and writes tensors, in the format that a file's extension names.
@@ -39,7 +44,7 @@ public final class TensorFiles {
 
   /** As {@link #read(TensorFactory, Path)}, with options for what the file leaves open. */
   public static Tensor read(TensorFactory into, Path path, ReadOptions options) {
-    return FileJob.reading(into, path, options.settings()).read();
+    return FileCalls.read(into, path, options.settings());
   }
 
   /**
@@ -49,6 +54,44 @@ public final class TensorFiles {
    * @throws TensorFileException if the format cannot hold the tensor, or the file cannot be written
    */
   public static void write(Tensor tensor, Path path) {
-    FileJob.writing(tensor.world(), path).write(tensor);
+    FileCalls.write(tensor, path, Settings.NONE);
+  }
+
+  /**
+   * Reads every numeric entry of a container, by name. A path such as {@code a.h5:run1} reads that
+   * group, and leaves {@code run1/} out of the names. Other entries give a warning. Collective.
+   *
+   * @return an unmodifiable map, in the order of the names
+   * @throws TensorFileException as {@link #read(TensorFactory, Path)}, or if there is no such entry
+   */
+  public static Map<String, Tensor> readAll(TensorFactory into, Path path) {
+    return readAll(into, path, ReadOptions.defaults());
+  }
+
+  /** As {@link #readAll(TensorFactory, Path)}, with options that apply to every entry. */
+  public static Map<String, Tensor> readAll(TensorFactory into, Path path, ReadOptions options) {
+    return FileCalls.readAll(into, path, options.settings());
+  }
+
+  /**
+   * Returns the names of a container's numeric entries, without reading their data. Other files
+   * have none. Collective.
+   */
+  public static List<String> names(World world, Path path) {
+    return FileCalls.list(world, path, Settings.NONE).entries().stream()
+        .filter(Entry::isData)
+        .map(Entry::name)
+        .toList();
+  }
+
+  /**
+   * Writes several tensors of one world as one checkpoint: whatever fails, a reader finds all the
+   * old ones or all the new. A path such as {@code a.h5:step7} replaces just that group. Sparse
+   * tensors are written with their fill in the unstored places. Collective.
+   *
+   * @throws TensorFileException as {@link #write(Tensor, Path)}, or if the format has no entries
+   */
+  public static void writeAll(Map<String, Tensor> tensors, Path path) {
+    FileCalls.writeAll(tensors, path, Settings.NONE);
   }
 }

@@ -112,15 +112,19 @@ class BinaryFilesTest {
           TensorFiles.write(world.arange(4), folder.resolve("a.npz:y"));
           TensorFiles.write(world.arange(1), folder.resolve("a.h5:run/x"));
           TensorFiles.write(world.arange(2), folder.resolve("a.h5:/run/x"));
-          assertThrows(
-              TensorFileException.class,
-              () -> TensorFiles.write(world.arange(3), folder.resolve("a.h5:y")));
+          TensorFiles.write(world.arange(3), folder.resolve("a.h5:y"));
+          for (String clash : List.of("a.h5:run", "a.h5:y/z")) {
+            assertThrows(
+                TensorFileException.class,
+                () -> TensorFiles.write(world.arange(3), folder.resolve(clash)));
+          }
         });
     assertEquals("(2,) int64 0 1", spelled(folder.resolve("a.npz:x"), DEFAULTS));
     assertEquals(
         "(4,) float32 0 1 2 3", spelled(folder.resolve("a.npz:y"), DEFAULTS.dtype(DType.FLOAT32)));
-    assertEquals("(2,) int64 0 1", spelled(folder.resolve("a.h5"), DEFAULTS));
-    assertRefused(folder.resolve("a.h5:y"), DEFAULTS, "no array 'y'", "run/x");
+    assertEquals("(2,) int64 0 1", spelled(folder.resolve("a.h5:run/x"), DEFAULTS));
+    assertEquals("(3,) int64 0 1 2", spelled(folder.resolve("a.h5:y"), DEFAULTS));
+    assertRefused(folder.resolve("a.h5:z"), DEFAULTS, "no array 'z'", "run/x");
   }
 
   /** Makes a file of bytes that takes no room on the disk, and ends in 42. */

@@ -7,12 +7,12 @@ import dev.tartan.array.DType;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.internal.SparseTensor;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Everything about a tensor that a file must keep, in a form that outlives its world. */
-record Content(List<Long> shape, DType dtype, @Nullable Long entries, List<Byte> bytes) {
+record Content(List<Long> shape, DType dtype, @Nullable Long entries, String bytes) {
 
   /** Collective. A sparse tensor's fill shows in its unstored places. */
   static Content of(Tensor tensor) {
@@ -22,7 +22,7 @@ record Content(List<Long> shape, DType dtype, @Nullable Long entries, List<Byte>
         Arrays.stream(tensor.shape()).boxed().toList(),
         tensor.dtype(),
         tensor instanceof SparseTensor sparse ? sparse.nnz() : null,
-        IntStream.range(0, whole.length).mapToObj(i -> whole[i]).toList());
+        HexFormat.of().formatHex(whole));
   }
 
   Content dense() {

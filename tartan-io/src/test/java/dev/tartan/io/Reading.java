@@ -1,5 +1,6 @@
 package dev.tartan.io;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -8,7 +9,9 @@ import dev.tartan.World;
 import dev.tartan.array.internal.Axes;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.io.internal.text.ValueText;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,6 +60,19 @@ final class Reading {
     for (String fragment : fragments) {
       assertTrue(message.contains(fragment), message);
     }
+  }
+
+  /** Returns what reading a file prints to standard error. */
+  static String warnings(Path file, ReadOptions options) {
+    PrintStream original = System.err;
+    ByteArrayOutputStream printed = new ByteArrayOutputStream();
+    System.setErr(new PrintStream(printed, true, UTF_8));
+    try {
+      TensorFiles.read(World.local(), file, options);
+    } finally {
+      System.setErr(original);
+    }
+    return printed.toString(UTF_8);
   }
 
   /** Writes text in which {@code |} ends a line. */

@@ -9,10 +9,11 @@ import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 
 /**
  * A hidden file beside the target, which all ranks fill and rank 0 renames once all have succeeded.
- * Closing it without {@link #commit} leaves the target as it was.
+ * Until then the target stays as it was.
  */
 public final class AtomicFile implements AutoCloseable {
   private final FileJob job;
@@ -25,6 +26,14 @@ public final class AtomicFile implements AutoCloseable {
     this.job = job;
     target = job.agree(() -> resolve(job.file()));
     path = scratch();
+  }
+
+  /** Replaces the job's file with what {@code writer} makes. Collective. */
+  public static void replace(FileJob job, Consumer<AtomicFile> writer) {
+    try (AtomicFile out = new AtomicFile(job)) {
+      writer.accept(out);
+      job.onRoot(() -> Files.move(out.path, out.target, ATOMIC_MOVE));
+    }
   }
 
   /** Returns the file that becomes the target. */
@@ -42,11 +51,6 @@ public final class AtomicFile implements AutoCloseable {
           keepPermissions(hidden);
         });
     return hidden;
-  }
-
-  /** Gives the finished file the target's name. Collective. */
-  void commit() {
-    job.onRoot(() -> Files.move(path, target, ATOMIC_MOVE));
   }
 
   /** Follows a symbolic link, so that the link stays and its target is replaced. */

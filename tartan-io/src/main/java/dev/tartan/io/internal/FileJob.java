@@ -1,29 +1,19 @@
 package dev.tartan.io.internal;
 
-import dev.tartan.Scope;
-import dev.tartan.Tensor;
 import dev.tartan.TensorFactory;
 import dev.tartan.World;
 import dev.tartan.array.DType;
 import dev.tartan.array.Monoid;
 import dev.tartan.array.OutOfNativeMemoryException;
-import dev.tartan.array.internal.Axes;
 import dev.tartan.array.internal.Progress;
-import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.Warnings;
 import dev.tartan.comm.Communicator;
-import dev.tartan.internal.DenseTensor;
 import dev.tartan.internal.RankWorld;
 import dev.tartan.internal.create.Factory;
 import dev.tartan.io.TensorFileException;
-import dev.tartan.layout.Distribution;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
-import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -48,72 +38,30 @@ public final class FileJob {
     void run() throws IOException;
   }
 
-  /** Reads one rank's shard, without communicating. */
-  public interface ShardReader {
-    Strided read(Part part) throws IOException;
-  }
-
-  private FileJob(TensorFactory into, Path path, Settings settings, boolean isWrite) {
-    factory = Factory.of(into);
+  private FileJob(Factory factory, Location location, Settings settings, boolean isWrite) {
+    this.factory = factory;
     comm = factory.world().comm();
-    location = Location.of(path, settings.get(Option.FORMAT).orElse(null));
+    this.location = location;
     this.settings = settings;
     this.isWrite = isWrite;
   }
 
   public static FileJob reading(TensorFactory into, Path path, Settings settings) {
-    return new FileJob(into, path, settings, false);
+    Location location = Location.of(path, settings.get(Option.FORMAT).orElse(null));
+    return new FileJob(Factory.of(into), location, settings, false);
   }
 
-  public static FileJob writing(World world, Path path) {
-    return new FileJob(world, path, Settings.NONE, true);
+  public static FileJob writing(World world, Path path, Settings settings) {
+    return new FileJob(Factory.of(world), Location.of(path, null), settings, true);
   }
 
-  /** Collective. */
-  public Tensor read() {
-    try (Scope scope = world().scope()) {
-      Tensor tensor = explained(() -> readableFormat().read(this));
-      settings.given().keySet().stream()
-          .filter(option -> !format().takes(option))
-          .map(option -> option + " is ignored: it is not for reading this format")
-          .sorted()
-          .forEach(this::warn);
-      return scope.keep(tensor);
-    }
+  /** Returns the same job for one entry of the file. */
+  FileJob at(String entry) {
+    return new FileJob(factory, new Location(file(), entry), settings, isWrite);
   }
 
-  /** Lists a container's arrays; other files have none. Collective. */
-  public List<Entry> entries() {
-    return explained(() -> readableFormat().entries(this));
-  }
-
-  /** Collective. */
-  public void write(Tensor tensor) {
-    replace(
-        out -> {
-          format().write(this, tensor, out);
-          out.commit();
-        });
-  }
-
-  /** Refuses now a path that could not be written later. Collective. */
-  public void check() {
-    replace(_ -> {});
-  }
-
-  private void replace(Consumer<AtomicFile> writer) {
-    explained(
-        () -> {
-          Format format = format();
-          try (Scope _ = world().scope();
-              AtomicFile out = new AtomicFile(this)) {
-            writer.accept(out);
-          }
-          return format;
-        });
-  }
-
-  private <T> T explained(Supplier<T> work) {
+  /** Names the file in a refusal that all ranks throw together. */
+  public <T> T explained(Supplier<T> work) {
     try {
       return work.get();
     } catch (BadFile | OutOfNativeMemoryException fault) {
@@ -121,12 +69,13 @@ public final class FileJob {
     }
   }
 
-  private Format readableFormat() {
-    long[] sizes = allGather(agree(location::size));
-    if (Arrays.stream(sizes).anyMatch(size -> size != sizes[0])) {
-      throw new BadFile("the ranks see files of different sizes under this name");
-    }
-    return format();
+  /** Returns the factory that says how the caller wants the result distributed. */
+  Factory factory() {
+    return factory;
+  }
+
+  String verb() {
+    return isWrite ? "writing" : "reading";
   }
 
   public Format format() {
@@ -167,7 +116,7 @@ public final class FileJob {
   }
 
   public Progress progress(long total) {
-    return Progress.start((isWrite ? "writing " : "reading ") + file().getFileName(), total);
+    return Progress.start(verb() + " " + file().getFileName(), total);
   }
 
   public void warn(String message) {
@@ -183,7 +132,7 @@ public final class FileJob {
     T result;
     try {
       result = call.call();
-    } catch (IOException | UncheckedIOException | BadFile | OutOfNativeMemoryException fault) {
+    } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError fault) {
       throw sharedFailure(lowestRankWhere(true), Reasons.of(fault));
     }
     int failed = lowestRankWhere(false);
@@ -222,6 +171,11 @@ public final class FileJob {
     return lowestRankWhere(condition) < ranks();
   }
 
+  /** Whether the ranks have different values. Collective. */
+  boolean differs(long value) {
+    return Arrays.stream(allGather(value)).anyMatch(other -> other != value);
+  }
+
   private int lowestRankWhere(boolean condition) {
     return (int) comm.allReduce(condition ? (long) rank() : (long) ranks(), Monoid.MIN);
   }
@@ -232,36 +186,5 @@ public final class FileJob {
 
   private TensorFileException failure(String reason) {
     return new TensorFileException((isWrite ? "cannot write " : "") + location + ": " + reason);
-  }
-
-  /** Refuses, before writing, what the disk cannot take. Collective. */
-  public void requireRoom(Path path, long[] shape, double bytesEach) {
-    double needed = Arrays.stream(shape).asDoubleStream().reduce(bytesEach, (a, b) -> a * b);
-    onRoot(() -> Output.requireRoom(path, shape, needed));
-  }
-
-  /** Makes a dense tensor whose shards the ranks read for themselves. Collective. */
-  public Tensor dense(long[] shape, DType stored, ShardReader reader) {
-    Distribution distribution = factory.distributionFor(shape);
-    DType dtype = dtypeOr(stored);
-    try (Progress progress = progress(Axes.size(distribution.localShape(rank())))) {
-      Part part = new Part(distribution, rank(), dtype, progress);
-      return new DenseTensor(world(), distribution, agree(() -> reader.read(part)));
-    }
-  }
-
-  /** Joins the ranks' arrays along their first axis, without moving them. Collective. */
-  public Tensor joined(Strided rows) {
-    return world().split(0).fromLocal(rows);
-  }
-
-  /** Moves a dense tensor to where the caller wants it. Collective. */
-  public Tensor placed(Tensor tensor) {
-    return tensor.redistribute(factory.distributionFor(tensor.shape()));
-  }
-
-  /** Returns the distribution that the caller chose, if any. */
-  Optional<Distribution> chosenDistribution(long[] shape) {
-    return factory.chosen(shape);
   }
 }

@@ -5,11 +5,13 @@ import static java.util.stream.Collectors.joining;
 import dev.tartan.Tensor;
 import dev.tartan.io.internal.binary.Npy;
 import dev.tartan.io.internal.binary.Npz;
-import dev.tartan.io.internal.hdf5.Hdf5Reader;
+import dev.tartan.io.internal.binary.NpzWriter;
+import dev.tartan.io.internal.hdf5.Hdf5;
 import dev.tartan.io.internal.hdf5.Hdf5Writer;
 import dev.tartan.io.internal.table.Tables;
 import dev.tartan.io.internal.text.Frostt;
 import dev.tartan.io.internal.text.MatrixMarket;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -54,6 +56,13 @@ public enum Format {
     return this == NPZ || this == HDF5;
   }
 
+  void requireContainer() {
+    if (!isContainer()) {
+      throw new BadFile(
+          "this format holds one tensor; .npz, .h5, .zarr and .safetensors hold several");
+    }
+  }
+
   boolean isText() {
     return this != NPY && !isContainer();
   }
@@ -62,42 +71,58 @@ public enum Format {
   boolean takes(Option<?> option) {
     return List.of(Option.FORMAT, Option.DTYPE).contains(option)
         || switch (this) {
-          case NPY, NPZ, HDF5 -> false;
+          case NPY, NPZ -> false;
+          case HDF5 -> option.equals(Option.UNPACK);
           case MATRIX_MARKET -> option.equals(Option.INDEX_BASE);
           case FROSTT -> List.of(Option.INDEX_BASE, Option.SHAPE, Option.VALUES).contains(option);
-          case CSV, TSV, SPACED -> true;
+          case CSV, TSV, SPACED -> !option.equals(Option.UNPACK);
         };
   }
 
   Tensor read(FileJob job) {
     return switch (this) {
-      case NPY -> Npy.read(job);
-      case NPZ -> Npz.read(job);
+      case NPY -> job.agree(() -> Npy.open(job.file())).read(job);
       case MATRIX_MARKET -> MatrixMarket.read(job);
       case FROSTT -> Frostt.read(job);
       case CSV, TSV, SPACED -> Tables.read(job);
-      case HDF5 -> Hdf5Reader.read(job);
+      default -> Containers.read(job);
     };
   }
 
-  void write(FileJob job, Tensor tensor, AtomicFile out) {
+  /** Not collective. */
+  Container open(FileJob job) throws IOException {
+    return switch (this) {
+      case NPZ -> new Npz(job.file());
+      case HDF5 -> new Hdf5(job.file());
+      default -> throw new IllegalStateException(this + " is no container");
+    };
+  }
+
+  void write(FileJob job, Tensor tensor) {
+    String entry = job.location().entry();
     switch (this) {
-      case NPY -> Npy.write(job, tensor, out.path());
-      case NPZ -> Npz.write(job, tensor, out);
-      case MATRIX_MARKET -> MatrixMarket.write(job, tensor, out.path());
-      case FROSTT -> Frostt.write(job, tensor, out.path());
-      case CSV -> Tables.write(job, tensor, out.path(), ',');
-      case TSV -> Tables.write(job, tensor, out.path(), '\t');
-      case SPACED -> Tables.write(job, tensor, out.path(), ' ');
-      case HDF5 -> Hdf5Writer.write(job, tensor, out.path());
+      case NPY -> AtomicFile.replace(job, out -> Npy.write(job, tensor, out.path()));
+      case MATRIX_MARKET ->
+          AtomicFile.replace(job, out -> MatrixMarket.write(job, tensor, out.path()));
+      case FROSTT -> AtomicFile.replace(job, out -> Frostt.write(job, tensor, out.path()));
+      case CSV -> AtomicFile.replace(job, out -> Tables.write(job, tensor, out.path(), ','));
+      case TSV -> AtomicFile.replace(job, out -> Tables.write(job, tensor, out.path(), '\t'));
+      case SPACED -> AtomicFile.replace(job, out -> Tables.write(job, tensor, out.path(), ' '));
+      case NPZ -> write(job, Checkpoint.ofOne(tensor, entry, "arr_0"));
+      default -> write(job, Checkpoint.ofOne(tensor, entry, "data"));
     }
   }
 
-  List<Entry> entries(FileJob job) {
-    return switch (this) {
-      case NPZ -> Npz.entries(job);
-      case HDF5 -> Hdf5Reader.entries(job);
-      case NPY, MATRIX_MARKET, FROSTT, CSV, TSV, SPACED -> List.of();
-    };
+  void write(FileJob job, Checkpoint checkpoint) {
+    switch (this) {
+      case NPZ -> AtomicFile.replace(job, out -> NpzWriter.write(job, checkpoint, out));
+      case HDF5 ->
+          AtomicFile.replace(job, out -> Hdf5Writer.write(job, checkpoint.asTree(), out.path()));
+      default -> throw new IllegalStateException(this + " is no container");
+    }
+  }
+
+  void checkWritable(FileJob job) {
+    new AtomicFile(job).close();
   }
 }

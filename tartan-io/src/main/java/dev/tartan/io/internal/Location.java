@@ -58,7 +58,7 @@ public record Location(Path file, @Nullable String entry) {
   }
 
   /** Returns the file's size, refusing what ranks cannot read in parts. */
-  long size() throws IOException {
+  long size(Settings settings) throws IOException {
     if (Files.exists(file) && !Files.isRegularFile(file)) {
       throw new BadFile(
           Files.isDirectory(file)
@@ -74,6 +74,6 @@ public record Location(Path file, @Nullable String entry) {
 
   @Override
   public String toString() {
-    return entry == null ? file.toString() : file + ":" + entry;
+    return entry == null ? file.toString() : file + ":" + Entry.printable(entry);
   }
 }

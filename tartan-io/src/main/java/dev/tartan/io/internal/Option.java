@@ -23,6 +23,7 @@ public record Option<T>(String flag, String method) {
   public static final Option<Boolean> HEADER = new Option<>("--header or --no-header", "header");
   public static final Option<Integer> SKIP_LINES = new Option<>("--skip-lines", "skipLines");
   public static final Option<List<String>> COLUMNS = new Option<>("--columns", "columns");
+  public static final Option<Boolean> UNPACK = new Option<>("--unpack", "unpack");
 
   /** Names the option for users of the command and of the library alike. */
   @Override

@@ -1,7 +1,10 @@
 package dev.tartan.io.internal;
 
+import dev.tartan.array.OutOfNativeMemoryException;
 import java.io.EOFException;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.BufferUnderflowException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
@@ -21,7 +24,20 @@ final class Reasons {
       case EOFException _ -> "it is cut off: its data ends early";
       case ZipException zip ->
           "it is damaged, cut off or not compressed as its name says (" + zip.getMessage() + ")";
-      default -> failure.getMessage() == null ? failure.toString() : failure.getMessage();
+      case IOException _, OutOfNativeMemoryException _ -> oneLine(failure);
+      case OutOfMemoryError _ -> "it is damaged, or needs more than the Java heap holds";
+      case IndexOutOfBoundsException _, BufferUnderflowException _, StackOverflowError _ ->
+          "it is damaged: a size or position in it leads astray";
+      // The libraries that decode a format trust it, so damage can surface as anything.
+      default ->
+          failure.getCause() != null
+              ? of(failure.getCause())
+              : "it is damaged, or not of the format that its name says (" + oneLine(failure) + ")";
     };
+  }
+
+  private static String oneLine(Throwable failure) {
+    String text = failure.getMessage() == null ? failure.toString() : failure.getMessage();
+    return text.replaceAll("\\p{C}+", " ");
   }
 }

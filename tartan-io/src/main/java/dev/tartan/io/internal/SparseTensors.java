@@ -1,5 +1,7 @@
 package dev.tartan.io.internal;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import dev.tartan.Tensor;
 import dev.tartan.array.Duplicates;
 import dev.tartan.array.Monoid;
@@ -11,6 +13,7 @@ import dev.tartan.internal.SparseTensor;
 import dev.tartan.internal.sparse.SparseAssembly;
 import dev.tartan.internal.sparse.SparseBalance;
 import dev.tartan.layout.Distribution;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -29,7 +32,7 @@ public final class SparseTensors {
                     .map(Indices::of)
                     .toList());
     Tuples positions = new Tuples(shape, axes, entries.count());
-    Distribution chosen = job.chosenDistribution(shape).orElse(null);
+    Distribution chosen = job.factory().chosen(shape).orElse(null);
     return SparseAssembly.build(job.world(), positions, entries.values(), Duplicates.SUM, chosen)
         .withFill(fill);
   }
@@ -58,6 +61,18 @@ public final class SparseTensors {
   /** Whether the fill differs in any bit from the zero that files imply. */
   public static boolean hasFill(Tensor tensor) {
     return !fill(tensor).equals(Scalar.zero(tensor.dtype()));
+  }
+
+  /** Refuses INT64 indices that lie outside an axis. */
+  public static void requireBelow(Strided indices, long extent) {
+    MemorySegment all = indices.segment();
+    for (long i = 0; i < indices.size(); i++) {
+      long index = all.getAtIndex(JAVA_LONG, i);
+      if (index < 0 || index >= extent) {
+        throw new BadFile(
+            "it is damaged: the index " + index + " lies outside an axis of size " + extent);
+      }
+    }
   }
 
   private static long largest(Indices indices) {

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Reads one rank's part of a stored array straight into its shard. Nothing here is collective. */
 public final class ArrayReader {
@@ -36,16 +37,27 @@ public final class ArrayReader {
   /** Returns a rank's shard. That of a column-major array is a transposed view, as in NumPy. */
   public static Strided shard(ByteSource source, StoredArray array, Part part) {
     Runs runs = Runs.of(part.distribution(), part.rank());
-    ArrayReader reader =
-        new ArrayReader(source, array, array.columnMajor() ? runs.reversed() : runs);
-    Strided stored = reader.read(part.dtype(), part.progress());
-    return array.columnMajor() ? stored.transpose() : stored;
+    return read(source, array, runs, part.dtype(), part.progress());
   }
 
-  /** Returns the elements {@code [from, to)} in the order stored, whatever the array's shape. */
-  static Strided range(ByteSource source, StoredArray array, long from, long to, DType dtype) {
-    Runs runs = new Runs(new long[] {to}, List.of(IndexRuns.range(from, to)));
-    return new ArrayReader(source, array, runs).read(dtype, Progress.NONE);
+  /** Returns the indices {@code [from, to)} of one axis, as a flat array in row-major order. */
+  public static Strided slice(
+      ByteSource source, StoredArray array, int axis, long from, long to, DType dtype) {
+    long[] shape = array.shape().length == 0 ? new long[] {1} : array.shape();
+    List<IndexRuns> indices =
+        IntStream.range(0, shape.length)
+            .mapToObj(i -> i == axis ? IndexRuns.range(from, to) : IndexRuns.range(0, shape[i]))
+            .toList();
+    Strided slice = read(source, array, new Runs(shape, indices), dtype, Progress.NONE);
+    return slice.contiguous().reshape(slice.size());
+  }
+
+  private static Strided read(
+      ByteSource source, StoredArray array, Runs runs, DType dtype, Progress progress) {
+    ArrayReader reader =
+        new ArrayReader(source, array, array.columnMajor() ? runs.reversed() : runs);
+    Strided stored = reader.read(dtype, progress);
+    return array.columnMajor() ? stored.transpose() : stored;
   }
 
   private Strided read(DType dtype, Progress progress) {

@@ -9,11 +9,10 @@ import dev.tartan.io.internal.Output;
 import dev.tartan.io.internal.Slabs;
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.internal.Distributions;
-import java.nio.file.Path;
 import java.util.stream.IntStream;
 
-/** Writes a header and then a tensor's elements in row-major order, each rank its own. */
-public final class ArrayWriter {
+/** Writes a tensor's elements in row-major order, each rank its own. */
+final class ArrayWriter {
   private static final long SLAB_BYTES = 1 << 24;
 
   /** Below this, exchanging the elements beats a system call for each run. */
@@ -22,31 +21,23 @@ public final class ArrayWriter {
   private ArrayWriter() {}
 
   /** Collective. */
-  public static void write(FileJob job, byte[] header, Tensor tensor, Path path) {
+  static void write(FileJob job, Tensor tensor, Output out, long position) {
     int elementBytes = tensor.dtype().byteSize();
-    job.requireRoom(path, tensor.shape(), elementBytes);
-    long share = Axes.size(tensor.shape()) * elementBytes / job.ranks();
-    Output.fill(
-        job,
-        path,
-        out -> {
-          job.onRoot(() -> out.write(0, header));
-          try (Progress progress = job.progress(share)) {
-            Slabs.Consumer<Strided> store =
-                (first, elements) -> {
-                  out.write(header.length + first * elementBytes, elements.segment());
-                  progress.advance(elements.byteSize());
-                };
-            if (!tensor.isSparse() && hasLongRuns(tensor.distribution(), elementBytes)) {
-              job.attempt(() -> writeShard(tensor, job.rank(), store));
-            } else {
-              Slabs.of(
-                  tensor,
-                  SLAB_BYTES / elementBytes,
-                  (first, elements) -> job.attempt(() -> store.accept(first, elements)));
-            }
-          }
-        });
+    try (Progress progress = job.progress(Axes.size(tensor.shape()) * elementBytes / job.ranks())) {
+      Slabs.Consumer<Strided> store =
+          (first, elements) -> {
+            out.write(position + first * elementBytes, elements.segment());
+            progress.advance(elements.byteSize());
+          };
+      if (!tensor.isSparse() && hasLongRuns(tensor.distribution(), elementBytes)) {
+        job.attempt(() -> writeShard(tensor, job.rank(), store));
+      } else {
+        Slabs.of(
+            tensor,
+            SLAB_BYTES / elementBytes,
+            (first, elements) -> job.attempt(() -> store.accept(first, elements)));
+      }
+    }
   }
 
   private static boolean hasLongRuns(Distribution distribution, int elementBytes) {

@@ -1,5 +1,7 @@
 package dev.tartan.io.internal.binary;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
 import java.io.EOFException;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -14,6 +16,13 @@ public interface ByteSource {
   /** Whether threads may read at once and in any order; otherwise positions must ascend. */
   default boolean isSeekable() {
     return true;
+  }
+
+  /** Returns a few bytes that the source is known to hold, to be read as little-endian. */
+  default ByteBuffer bytes(long position, long count) throws IOException {
+    byte[] bytes = new byte[Math.toIntExact(count)];
+    read(position, MemorySegment.ofArray(bytes));
+    return ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN);
   }
 
   static ByteSource of(FileChannel channel) {

@@ -19,10 +19,15 @@ import java.util.regex.Pattern;
 /**
  * How a file stores one number.
  *
- * @param kind NumPy's letter: b(ool), i(nteger), u(nsigned), f(loat) or c(omplex)
+ * @param kind NumPy's letter: b(ool), i(nteger), u(nsigned), f(loat) or c(omplex); or one of the
+ *     constants here for the floats that NumPy lacks
  * @param size in bytes
  */
 public record ElementType(char kind, int size, ByteOrder order) {
+  public static final char BFLOAT = 'B';
+  public static final char FLOAT_E4M3 = '4';
+  public static final char FLOAT_E5M2 = '5';
+
   private static final Pattern DESCR = Pattern.compile("([<>|=]?)([a-zA-Z])(\\d{0,9})(\\[.*\\])?");
 
   /** Refuses a type that no {@link DType} holds. */
@@ -43,7 +48,7 @@ public record ElementType(char kind, int size, ByteOrder order) {
   }
 
   /** Parses NumPy's name for a type, such as {@code <f8}. */
-  static ElementType ofDescr(String descr) {
+  public static ElementType ofDescr(String descr) {
     Matcher parts = DESCR.matcher(descr);
     char kind = parts.matches() ? parts.group(2).charAt(0) : '?';
     if ("biufc".indexOf(kind) < 0 || parts.group(3).isEmpty()) {
@@ -66,7 +71,7 @@ public record ElementType(char kind, int size, ByteOrder order) {
     return new ElementType(kind, Integer.parseInt(parts.group(3)), order);
   }
 
-  String descr() {
+  public String descr() {
     return (size == 1 ? "|" : order.equals(ByteOrder.BIG_ENDIAN) ? ">" : "<") + kind + size;
   }
 
@@ -81,28 +86,55 @@ public record ElementType(char kind, int size, ByteOrder order) {
   }
 
   /** Whether the stored bytes are already valid elements of {@code dtype}. */
-  boolean isVerbatim(DType dtype) {
+  public boolean isVerbatim(DType dtype) {
     return kind != 'b' && !isSwapped() && name().equals(dtype.numpyName());
   }
 
   /** Converts the bytes at the start of {@code raw}, which it spoils, into a 1-d {@code target}. */
   public void decode(Strided raw, Strided target) {
-    long count = target.size();
+    try (MemoryScope _ = MemoryScope.open()) {
+      if (needsWidening() && target.dtype() == dtype() && target.isContiguous()) {
+        Widening.widen(this, inNativeOrder(raw, target.size()), target.segment());
+      } else {
+        target.copyFrom(elements(raw, target.size(), target.dtype()));
+      }
+    }
+  }
+
+  /** Returns a copy of stored elements, as a 1-d array of {@code dtype}. */
+  public Strided decoded(MemorySegment stored, DType dtype) {
+    Strided raw = Strided.empty(DType.UINT8, stored.byteSize());
+    raw.segment().copyFrom(stored);
+    return elements(raw, stored.byteSize() / size, dtype).as(dtype);
+  }
+
+  /** Returns the first elements of {@code raw}, which it spoils, ready to be cast to a type. */
+  public Strided elements(Strided raw, long count, DType target) {
+    MemorySegment bytes = inNativeOrder(raw, count);
+    Strides flat = Strides.rowMajor(count);
+    if (needsWidening()) {
+      Strided wide = Strided.empty(dtype(), count);
+      Widening.widen(this, bytes, wide.segment());
+      return wide;
+    }
+    return switch (name()) {
+      // Any byte but 0 is true, and kernels rely on it being 1.
+      case "bool" -> raw.view(DType.UINT8, flat).astype(DType.BOOL);
+      case "uint64" -> unsigned(raw.view(DType.INT64, flat), target);
+      default -> raw.view(dtype(), flat);
+    };
+  }
+
+  private boolean needsWidening() {
+    return dtype().byteSize() > size;
+  }
+
+  private MemorySegment inNativeOrder(Strided raw, long count) {
     MemorySegment bytes = raw.segment().asSlice(0, count * size);
     if (isSwapped()) {
       swap(bytes);
     }
-    try (MemoryScope _ = MemoryScope.open()) {
-      Strides flat = Strides.rowMajor(count);
-      target.copyFrom(
-          switch (name()) {
-            // Any byte but 0 is true, and kernels rely on it being 1.
-            case "bool" -> raw.view(DType.UINT8, flat).astype(DType.BOOL);
-            case "uint16", "uint32", "float16" -> widen(bytes, count);
-            case "uint64" -> unsigned(raw.view(DType.INT64, flat), target.dtype());
-            default -> raw.view(dtype(), flat);
-          });
-    }
+    return bytes;
   }
 
   private boolean isSwapped() {
@@ -117,25 +149,6 @@ public record ElementType(char kind, int size, ByteOrder order) {
             : partSize == 4 ? JAVA_INT_UNALIGNED : JAVA_LONG_UNALIGNED;
     MemorySegment.copy(
         bytes, part.withOrder(order), 0, bytes, part, 0, bytes.byteSize() / partSize);
-  }
-
-  private Strided widen(MemorySegment bytes, long count) {
-    Strided wide = Strided.empty(dtype(), count);
-    MemorySegment to = wide.segment();
-    for (long i = 0; i < count; i++) {
-      if (size == Integer.BYTES) {
-        long value = Integer.toUnsignedLong(bytes.getAtIndex(JAVA_INT_UNALIGNED, i));
-        to.setAtIndex(JAVA_LONG_UNALIGNED, i, value);
-      } else {
-        short bits = bytes.getAtIndex(JAVA_SHORT_UNALIGNED, i);
-        int value =
-            kind == 'f'
-                ? Float.floatToRawIntBits(Float.float16ToFloat(bits))
-                : Short.toUnsignedInt(bits);
-        to.setAtIndex(JAVA_INT_UNALIGNED, i, value);
-      }
-    }
-    return wide;
   }
 
   /** Checks that unsigned 64-bit values fit, or rounds them for a floating target. */
@@ -163,6 +176,9 @@ public record ElementType(char kind, int size, ByteOrder order) {
           case 'i' -> "int";
           case 'u' -> "uint";
           case 'f' -> "float";
+          case BFLOAT -> "bfloat";
+          case FLOAT_E4M3 -> "e4m3 float";
+          case FLOAT_E5M2 -> "e5m2 float";
           default -> "complex";
         };
     return kind == 'b' && size == 1 ? family : family + (long) Byte.SIZE * size;
@@ -176,7 +192,7 @@ public record ElementType(char kind, int size, ByteOrder order) {
       case "int16" -> DType.INT16;
       case "int32", "uint16" -> DType.INT32;
       case "int64", "uint32", "uint64" -> DType.INT64;
-      case "float16", "float32" -> DType.FLOAT32;
+      case "float16", "bfloat16", "e4m3 float8", "e5m2 float8", "float32" -> DType.FLOAT32;
       case "float64" -> DType.FLOAT64;
       case "complex64" -> DType.COMPLEX64;
       case "complex128" -> DType.COMPLEX128;

@@ -1,9 +1,10 @@
 package dev.tartan.io.internal.binary;
 
 import dev.tartan.Tensor;
+import dev.tartan.io.internal.DenseMember;
 import dev.tartan.io.internal.FileJob;
+import java.io.IOException;
 import java.io.InputStream;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -11,26 +12,16 @@ import java.nio.file.Path;
 public final class Npy {
   private Npy() {}
 
-  public static Tensor read(FileJob job) {
-    StoredArray array =
-        job.agree(
-            () -> {
-              try (InputStream in = Files.newInputStream(job.file())) {
-                return NpyHeader.read(in).array().within(Files.size(job.file()));
-              }
-            });
-    return job.dense(
-        array.shape(),
-        array.type().dtype(),
-        part -> {
-          try (FileChannel channel = FileChannel.open(job.file())) {
-            return ArrayReader.shard(ByteSource.of(channel), array, part);
-          }
-        });
+  /** Not collective. */
+  public static DenseMember open(Path file) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      return DenseMember.at(file, NpyHeader.read(in).array());
+    }
   }
 
+  /** Collective. */
   public static void write(FileJob job, Tensor tensor, Path path) {
     byte[] header = NpyHeader.encode(ElementType.of(tensor.dtype()).descr(), tensor.shape());
-    ArrayWriter.write(job, header, tensor, path);
+    new FlatFile(job).put(0, header).put(header.length, tensor).writeTo(path);
   }
 }

@@ -12,7 +12,6 @@ import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.sparse.Scalar;
 import dev.tartan.io.internal.BadFile;
 import dev.tartan.io.internal.Entries;
-import dev.tartan.io.internal.Entry;
 import dev.tartan.io.internal.FileJob;
 import dev.tartan.io.internal.SparseTensors;
 import java.io.IOException;
@@ -31,7 +30,6 @@ final class ScipyReader {
   static final String FILL = "fill_value";
 
   private static final int MOST_AXES = 64;
-  private static final long POINTERS_AT_ONCE = 1 << 18;
 
   private final FileJob job;
   private final ZipFile zip;
@@ -50,21 +48,12 @@ final class ScipyReader {
     data = describe("data");
   }
 
-  static boolean recognises(List<Entry> members) {
-    return members.stream()
-        .map(Entry::name)
-        .toList()
-        .containsAll(List.of("format", "shape", "data"));
-  }
-
-  static Tensor read(FileJob job) {
+  static Tensor read(FileJob job, ZipFile zip) {
     Loaded loaded =
         job.agree(
             () -> {
-              try (ZipFile zip = ZippedArray.open(job.file())) {
-                ScipyReader reader = new ScipyReader(job, zip);
-                return new Loaded(reader, reader.entries(), reader.fill());
-              }
+              ScipyReader reader = new ScipyReader(job, zip);
+              return new Loaded(reader, reader.entries(), reader.fill());
             });
     return SparseTensors.build(job, loaded.reader.shape, loaded.entries, loaded.fill);
   }
@@ -90,7 +79,7 @@ final class ScipyReader {
               throw new BadFile("the sparse format " + BadFile.quote(format) + " is not known");
         };
     for (int axis = 0; axis < shape.length; axis++) {
-      requireBelow(entries.coordinates().get(axis), shape[axis]);
+      SparseTensors.requireBelow(entries.coordinates().get(axis), shape[axis]);
     }
     return entries;
   }
@@ -115,19 +104,22 @@ final class ScipyReader {
         coordinates.add(range(name, from, to, DType.INT64));
       }
     } else {
-      require(length("coords") == total * shape.length, "'coords' and 'data' differ in length");
+      long[] expected = {shape.length, total};
+      require(
+          Arrays.equals(describe("coords").shape(), expected),
+          "'coords' and 'data' differ in length");
+      Strided all = slice("coords", 1, from, to, DType.INT64).reshape(shape.length, to - from);
       for (int axis = 0; axis < shape.length; axis++) {
-        coordinates.add(range("coords", axis * total + from, axis * total + to, DType.INT64));
+        coordinates.add(all.select(0, axis));
       }
     }
     return new Entries(coordinates, range("data", from, to, dtype()));
   }
 
   private Entries compressed(boolean byRow) throws IOException {
-    long total = data.shape()[0];
+    long total = usedLength();
     long from = shareStart(total, job.rank());
     long to = shareStart(total, job.rank() + 1);
-    require(length("indices") == total, "'indices' and 'data' differ in length");
     Strided minor = range("indices", from, to, DType.INT64);
     Strided values = range("data", from, to, dtype());
     if (shape.length == 1) {
@@ -138,17 +130,16 @@ final class ScipyReader {
   }
 
   private Entries blocks() throws IOException {
-    long total = data.shape()[0];
+    long total = usedLength();
     long height = data.shape()[1];
     long width = data.shape()[2];
     require(height > 0 && width > 0, "its blocks are empty");
-    require(length("indices") == total, "'indices' and 'data' differ in length");
     long from = shareStart(total, job.rank());
     long to = shareStart(total, job.rank() + 1);
     long area = height * width;
-    Strided values = range("data", from * area, to * area, dtype());
+    Strided values = range("data", from, to, dtype());
     Strided blockColumns = range("indices", from, to, DType.INT64);
-    requireBelow(blockColumns, shape[1] / width);
+    SparseTensors.requireBelow(blockColumns, shape[1] / width);
     MemorySegment lefts = blockColumns.segment();
     MemorySegment tops = expandPointers(shape[0] / height, from, to).segment();
     Strided rows = Strided.empty(DType.INT64, values.size());
@@ -169,8 +160,9 @@ final class ScipyReader {
     long length = data.shape()[1];
     require(length("offsets") == count, "'offsets' and 'data' differ in length");
     MemorySegment offsets = range("offsets", 0, count, DType.INT64).segment();
-    long from = shareStart(count * length, job.rank());
-    Strided values = range("data", from, shareStart(count * length, job.rank() + 1), dtype());
+    long from = shareStart(length, job.rank());
+    long width = shareStart(length, job.rank() + 1) - from;
+    Strided values = slice("data", 1, from, from + width, dtype());
     MemorySegment nonzero = values.astype(DType.BOOL).segment();
     Strided rows = Strided.empty(DType.INT64, values.size());
     Strided columns = Strided.empty(DType.INT64, values.size());
@@ -180,8 +172,8 @@ final class ScipyReader {
     long size = dtype().byteSize();
     long kept = 0;
     for (long i = 0; i < values.size(); i++) {
-      long column = (from + i) % length;
-      long row = column - offsets.getAtIndex(JAVA_LONG, (from + i) / length);
+      long column = from + i % width;
+      long row = column - offsets.getAtIndex(JAVA_LONG, i / width);
       boolean inside = row >= 0 && row < shape[0] && column < shape[1];
       if (inside && nonzero.get(JAVA_BOOLEAN, i)) {
         rowOut.setAtIndex(JAVA_LONG, kept, row);
@@ -193,30 +185,22 @@ final class ScipyReader {
         List.of(rows.slice(0, 0, kept), columns.slice(0, 0, kept)), values.slice(0, 0, kept));
   }
 
-  /** Returns the row of each of the entries {@code [from, to)}, streaming through the pointers. */
+  /** Returns how many entries the pointers reach; SciPy may keep spare room behind them. */
+  private long usedLength() throws IOException {
+    require(length("indices") == data.shape()[0], "'indices' and 'data' differ in length");
+    long pointers = length("indptr");
+    require(pointers > 0, "'indptr' is empty");
+    long used = range("indptr", pointers - 1, pointers, DType.INT64).getLong(0);
+    require(used >= 0 && used <= data.shape()[0], "'indptr' ends outside 'data'");
+    return used;
+  }
+
   private Strided expandPointers(long rows, long from, long to) throws IOException {
     require(length("indptr") - 1 == rows, "'indptr' does not match 'shape'");
-    Strided expanded = Strided.empty(DType.INT64, to - from);
-    MemorySegment out = expanded.segment();
-    long start = 0;
     try (ZippedArray member = new ZippedArray(zip, "indptr", job.isLastRank())) {
-      for (long first = 0; first <= rows; first += POINTERS_AT_ONCE) {
-        Strided piece =
-            member.range(first, Math.min(first + POINTERS_AT_ONCE, rows + 1), DType.INT64);
-        MemorySegment pointers = piece.segment();
-        for (long i = 0; i < piece.size(); i++) {
-          long end = pointers.getAtIndex(JAVA_LONG, i);
-          require(end >= start && (first + i > 0 || end == 0), "'indptr' does not ascend from 0");
-          for (long entry = Math.max(start, from); entry < Math.min(end, to); entry++) {
-            out.setAtIndex(JAVA_LONG, entry - from, first + i - 1);
-          }
-          start = end;
-        }
-        piece.release();
-      }
+      return Pointers.expand(
+          rows, from, to, (first, end) -> member.slice(0, first, end, DType.INT64));
     }
-    require(start == data.shape()[0], "'indptr' does not end at the length of 'data'");
-    return expanded;
   }
 
   private long shareStart(long total, int rank) {
@@ -229,30 +213,23 @@ final class ScipyReader {
 
   private StoredArray describe(String name) throws IOException {
     try (ZippedArray member = new ZippedArray(zip, name, false)) {
-      StoredArray array = member.array();
-      require(
-          !array.columnMajor() || array.shape().length < 2, "'" + name + "' is in Fortran order");
-      return array;
+      return member.array();
     }
   }
 
   private long length(String name) throws IOException {
-    return Axes.size(describe(name).shape());
+    long[] extents = describe(name).shape();
+    require(extents.length <= 1, "'" + name + "' is not a list");
+    return Axes.size(extents);
   }
 
   private Strided range(String name, long from, long to, DType dtype) throws IOException {
-    try (ZippedArray member = new ZippedArray(zip, name, job.isLastRank())) {
-      return member.range(from, to, dtype);
-    }
+    return slice(name, 0, from, to, dtype);
   }
 
-  private static void requireBelow(Strided indices, long extent) {
-    MemorySegment all = indices.segment();
-    for (long i = 0; i < indices.size(); i++) {
-      long index = all.getAtIndex(JAVA_LONG, i);
-      if (index < 0 || index >= extent) {
-        require(false, "the index " + index + " lies outside an axis of size " + extent);
-      }
+  private Strided slice(String name, int axis, long from, long to, DType dtype) throws IOException {
+    try (ZippedArray member = new ZippedArray(zip, name, job.isLastRank())) {
+      return member.slice(axis, from, to, dtype);
     }
   }
 

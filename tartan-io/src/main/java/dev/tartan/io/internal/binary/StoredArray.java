@@ -31,7 +31,7 @@ public record StoredArray(ElementType type, long[] shape, boolean columnMajor, l
     }
   }
 
-  long byteSize() {
+  public long byteSize() {
     return Axes.size(shape) * type.size();
   }
 

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.foreign.MemorySegment;
-import java.nio.file.Path;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
@@ -47,10 +46,6 @@ final class ZippedArray implements ByteSource, AutoCloseable {
     position = header.length();
   }
 
-  static ZipFile open(Path archive) throws IOException {
-    return new ZipFile(archive.toFile());
-  }
-
   NpyHeader header() {
     return header;
   }
@@ -60,8 +55,8 @@ final class ZippedArray implements ByteSource, AutoCloseable {
     return header.array().within(Math.min(entry.getSize(), most));
   }
 
-  Strided range(long from, long to, DType dtype) {
-    return ArrayReader.range(this, array(), from, to, dtype);
+  Strided slice(int axis, long from, long to, DType dtype) {
+    return ArrayReader.slice(this, array(), axis, from, to, dtype);
   }
 
   /** Returns the first bytes of the data, whatever their type. */

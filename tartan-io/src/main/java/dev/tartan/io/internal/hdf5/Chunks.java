@@ -1,150 +1,164 @@
 package dev.tartan.io.internal.hdf5;
 
+import static dev.tartan.io.internal.hdf5.Hdf5File.NOWHERE;
+import static dev.tartan.io.internal.hdf5.Hdf5File.unsigned;
+import static dev.tartan.io.internal.hdf5.Hdf5File.unsignedByte;
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
 import dev.tartan.array.internal.Axes;
-import dev.tartan.io.internal.BadFile;
-import io.jhdf.Constants;
-import io.jhdf.ObjectHeader;
-import io.jhdf.api.dataset.ChunkedDataset;
+import dev.tartan.io.internal.ChunkedShard;
+import dev.tartan.io.internal.binary.ElementType;
 import io.jhdf.btree.BTreeV1;
-import io.jhdf.dataset.DatasetBase;
 import io.jhdf.dataset.chunked.Chunk;
 import io.jhdf.dataset.chunked.DatasetInfo;
 import io.jhdf.dataset.chunked.indexing.BTreeIndex;
-import io.jhdf.dataset.chunked.indexing.ChunkIndex;
-import io.jhdf.dataset.chunked.indexing.ExtensibleArrayIndex;
-import io.jhdf.dataset.chunked.indexing.FixedArrayIndex;
-import io.jhdf.dataset.chunked.indexing.ImplicitChunkIndex;
-import io.jhdf.dataset.chunked.indexing.SingleChunkIndex;
-import io.jhdf.filter.FilterManager;
-import io.jhdf.object.message.DataLayoutMessage;
-import io.jhdf.object.message.DataLayoutMessage.ChunkedDataLayoutMessage;
-import io.jhdf.object.message.DataLayoutMessage.ChunkedDataLayoutMessageV4;
-import io.jhdf.object.message.FilterPipelineMessage;
-import io.jhdf.object.message.FilterPipelineMessage.FilterInfo;
-import io.jhdf.storage.HdfBackingStorage;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
-/**
- * The stored chunks of a dataset, through jHDF's indexes and filters. Its own slice reader is
- * passed over: it ignores fill values and per-chunk filter masks, places the chunks of a resizable
- * dataset wrongly, and maps every chunk into memory.
- */
+/** Where the chunks of a dataset lie, as its layout message and its index say. */
 final class Chunks {
-  private final DatasetBase dataset;
-  private final HdfBackingStorage storage;
-  private final int[] chunkShape;
-  private final long[] extents;
-  private final List<FilterInfo> filters;
-  private final List<Chunk> chunks;
+  private static final int OLD_B_TREE = 0;
+  private static final int SINGLE = 1;
+  private static final int IMPLICIT = 2;
+  private static final int FIXED_ARRAY = 3;
+  private static final int EXTENSIBLE_ARRAY = 4;
+  private static final int B_TREE = 5;
+  private static final int EDGES_UNFILTERED = 1;
+  private static final int SINGLE_IS_FILTERED = 2;
+  private static final int ALL_SKIPPED = -1;
 
-  Chunks(DatasetBase dataset) {
-    this.dataset = dataset;
-    storage = dataset.getHdfFile().getHdfBackingStorage();
-    chunkShape = ((ChunkedDataset) dataset).getChunkDimensions();
-    extents = dataset.getDimensionsAsLong();
-    if (chunkShape.length != extents.length || Arrays.stream(chunkShape).anyMatch(n -> n < 1)) {
-      throw new BadFile("it is damaged: no chunk has the shape " + Arrays.toString(chunkShape));
+  private final Hdf5File file;
+  private final Space space;
+  private final long[] shape;
+  private final long bytes;
+  private final int kind;
+  private final int flags;
+  private final long address;
+  private final ByteBuffer parameters;
+
+  /** A chunk that was written, with a bit for each filter that was not applied to it. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  record Stored(long[] corner, long address, long size, int skippedFilters) {}
+
+  /** Reads a layout message from behind its class. */
+  Chunks(Hdf5File file, Space space, ElementType type, int version, ByteBuffer layout) {
+    this.file = file;
+    this.space = space;
+    boolean isOld = version < 4;
+    flags = isOld ? 0 : layout.get();
+    // The last axis is that of an element's bytes.
+    shape = new long[(version < 3 ? layout.get(1) : unsignedByte(layout)) - 1];
+    long oldAddress = isOld ? file.address(layout) : NOWHERE;
+    int width = isOld ? Integer.BYTES : unsignedByte(layout);
+    Arrays.setAll(shape, _ -> unsigned(layout, width));
+    ChunkedShard.requirePlausible(shape, space.shape().length, type);
+    if (unsigned(layout, width) != type.size()) {
+      throw Hdf5File.damaged("its chunks have elements of another size than its type");
     }
-    ObjectHeader header = dataset.getHeader();
-    filters =
-        header.hasMessageOfType(FilterPipelineMessage.class)
-            ? header.getMessageOfType(FilterPipelineMessage.class).getFilters()
-            : List.of();
-    DataLayoutMessage layout = header.getMessageOfType(DataLayoutMessage.class);
-    chunks = index(layout).stream().filter(this::holdsData).toList();
-    if (layout instanceof ChunkedDataLayoutMessageV4 latest
-        && latest.getIndexingType() == ChunkedDataLayoutMessageV4.EXTENSIBLE_ARRAY_INDEX
-        && latest.getAddress() != Constants.UNDEFINED_ADDRESS
-        && (!areAllWritten() || !growsAlongFirstAxis())) {
-      throw new BadFile(
-          "jHDF cannot place the chunks of an extensible dataset in the newest file layout if it has"
-              + " unwritten chunks or grows along a later axis; rewrite it with h5repack -l CONTI");
-    }
+    bytes = Axes.size(shape) * type.size();
+    kind = isOld ? OLD_B_TREE : layout.get();
+    parameters =
+        Hdf5File.take(
+            layout,
+            switch (kind) {
+              case SINGLE ->
+                  (flags & SINGLE_IS_FILTERED) != 0 ? file.getSizeOfLengths() + Integer.BYTES : 0;
+              case OLD_B_TREE, IMPLICIT -> 0;
+              case FIXED_ARRAY -> 1;
+              case EXTENSIBLE_ARRAY -> 5;
+              case B_TREE -> 6;
+              default -> throw Hdf5File.damaged("its chunk index is of an unknown kind");
+            });
+    address = isOld ? oldAddress : file.address(layout);
   }
 
   long[] shape() {
-    return Arrays.stream(chunkShape).asLongStream().toArray();
+    return shape;
   }
 
-  List<Chunk> list() {
+  /** Returns the written chunks that lie within the dataset. */
+  List<Stored> list() {
+    List<Stored> chunks = new ArrayList<>();
+    ChunkArrays.Visitor numbered =
+        (number, at, size, skipped) -> add(chunks, cornerOf(number), at, size, skipped);
+    if (address == NOWHERE || Axes.size(space.shape()) == 0) {
+      return chunks;
+    }
+    switch (kind) {
+      case SINGLE -> {
+        ByteBuffer filtered = parameters.slice().order(LITTLE_ENDIAN);
+        boolean isPlain = !filtered.hasRemaining();
+        numbered.accept(
+            0, address, isPlain ? -1 : file.length(filtered), isPlain ? 0 : filtered.getInt());
+      }
+      case IMPLICIT -> {
+        long count =
+            IntStream.range(0, shape.length)
+                .mapToLong(this::mostChunks)
+                .reduce(1, Math::multiplyExact);
+        file.position(address, Math.multiplyExact(count, bytes));
+        LongStream.range(0, count).forEach(i -> numbered.accept(i, address + i * bytes, -1, 0));
+      }
+      case FIXED_ARRAY -> new ChunkArrays(file, numbered).readFixed(address);
+      case EXTENSIBLE_ARRAY -> new ChunkArrays(file, numbered).readExtensible(address);
+      default -> {
+        for (Chunk chunk : fromTree()) {
+          BitSet skipped = chunk.getFilterMask();
+          int mask = skipped == null || skipped.isEmpty() ? 0 : (int) skipped.toLongArray()[0];
+          add(chunks, chunk.getChunkOffset(), chunk.getAddress(), chunk.getSize(), mask);
+        }
+      }
+    }
     return chunks;
   }
 
-  boolean areAllWritten() {
-    long[] grid =
-        IntStream.range(0, extents.length)
-            .mapToLong(axis -> Math.ceilDiv(extents[axis], chunkShape[axis]))
-            .toArray();
-    long distinct =
-        chunks.stream().map(chunk -> Arrays.toString(chunk.getChunkOffset())).distinct().count();
-    return distinct == Axes.size(grid);
-  }
-
-  /** Returns a chunk's bytes with its filters undone. Thread-safe. */
-  byte[] read(Chunk chunk) {
-    if (chunk.getSize() < 0 || chunk.getSize() > storage.size() - chunk.getAddress()) {
-      throw new BadFile("it is cut off or damaged: a chunk lies beyond its end");
+  private Collection<Chunk> fromTree() {
+    if (kind == OLD_B_TREE) {
+      return BTreeV1.createDataBTree(file, address, shape.length).getChunks();
     }
-    byte[] stored = storage.readBufferFromAddress(chunk.getAddress(), chunk.getSize()).array();
-    BitSet skipped = chunk.getFilterMask();
-    List<FilterInfo> applied =
-        IntStream.range(0, filters.size())
-            .filter(i -> skipped == null || !skipped.get(i))
-            .mapToObj(filters::get)
-            .toList();
-    return applied.isEmpty() ? stored : FilterManager.getPipeline(applied).decode(stored);
+    int[] extents = Arrays.stream(shape).mapToInt(Math::toIntExact).toArray();
+    return new BTreeIndex(file, address, new DatasetInfo((int) bytes, space.shape(), extents))
+        .getAllChunks();
   }
 
-  private boolean holdsData(Chunk chunk) {
-    long[] corner = chunk.getChunkOffset();
-    for (int axis = 0; axis < extents.length; axis++) {
-      if (corner[axis] < 0 || corner[axis] % chunkShape[axis] != 0) {
-        throw new BadFile("it is damaged: no chunk starts at " + Arrays.toString(corner));
+  private void add(List<Stored> chunks, long[] corner, long at, long size, int skipped) {
+    boolean isEdge = false;
+    for (int axis = 0; axis < shape.length; axis++) {
+      if (corner[axis] < 0 || corner[axis] % shape[axis] != 0) {
+        throw Hdf5File.damaged("no chunk starts at " + Arrays.toString(corner));
+      }
+      if (corner[axis] >= space.shape()[axis]) {
+        return;
+      }
+      isEdge |= corner[axis] + shape[axis] > space.shape()[axis];
+    }
+    boolean isPlain = isEdge && (flags & EDGES_UNFILTERED) != 0;
+    chunks.add(new Stored(corner, at, size < 0 ? bytes : size, isPlain ? ALL_SKIPPED : skipped));
+  }
+
+  /** Chunks are numbered as in the largest shape allowed, with an unlimited axis as the slowest. */
+  private long[] cornerOf(long number) {
+    long[] corner = new long[shape.length];
+    int slowest =
+        Math.max(0, Arrays.stream(space.most()).boxed().toList().indexOf(Space.UNLIMITED));
+    long rest = number;
+    for (int axis = shape.length - 1; axis >= 0; axis--) {
+      if (axis != slowest) {
+        corner[axis] = rest % mostChunks(axis) * shape[axis];
+        rest /= mostChunks(axis);
       }
     }
-    return chunk.getAddress() != Constants.UNDEFINED_ADDRESS
-        && IntStream.range(0, extents.length).allMatch(axis -> corner[axis] < extents[axis]);
+    corner[slowest] = rest * shape[slowest];
+    return corner;
   }
 
-  /** jHDF numbers an extensible array's chunks rightly only then. */
-  private boolean growsAlongFirstAxis() {
-    long[] most = dataset.getMaxSize();
-    return Arrays.equals(most, 1, most.length, extents, 1, most.length);
-  }
-
-  private Collection<Chunk> index(DataLayoutMessage layout) {
-    if (layout instanceof ChunkedDataLayoutMessage classic) {
-      return classic.getBTreeAddress() == Constants.UNDEFINED_ADDRESS
-          ? List.of()
-          : BTreeV1.createDataBTree(storage, classic.getBTreeAddress(), extents.length).getChunks();
-    }
-    ChunkedDataLayoutMessageV4 latest = (ChunkedDataLayoutMessageV4) layout;
-    long address = latest.getAddress();
-    if (address == Constants.UNDEFINED_ADDRESS) {
-      return List.of();
-    }
-    int bytes = Math.toIntExact(Axes.size(shape()) * dataset.getDataType().getSize());
-    DatasetInfo current = new DatasetInfo(bytes, extents, chunkShape);
-    // Arrays of chunks are laid out for the largest size that the dataset may take.
-    DatasetInfo largest = new DatasetInfo(bytes, dataset.getMaxSize(), chunkShape);
-    ChunkIndex index =
-        switch (latest.getIndexingType()) {
-          case ChunkedDataLayoutMessageV4.SINGLE_CHUNK_INDEX ->
-              new SingleChunkIndex(latest, current);
-          case ChunkedDataLayoutMessageV4.IMPLICIT_INDEX ->
-              new ImplicitChunkIndex(address, largest);
-          case ChunkedDataLayoutMessageV4.FIXED_ARRAY_INDEX ->
-              new FixedArrayIndex(storage, address, largest);
-          case ChunkedDataLayoutMessageV4.EXTENSIBLE_ARRAY_INDEX ->
-              new ExtensibleArrayIndex(storage, address, current);
-          case ChunkedDataLayoutMessageV4.B_TREE_V2_INDEX ->
-              new BTreeIndex(storage, address, current);
-          default -> throw new BadFile("its chunk index is of an unknown kind");
-        };
-    return index.getAllChunks();
+  private long mostChunks(int axis) {
+    return Math.ceilDiv(space.most()[axis], shape[axis]);
   }
 }

@@ -22,6 +22,9 @@ enum Cells {
   private static final Map<String, String> TRUTH = Map.of("true", "1", "false", "0");
   private static final Pattern WITH_POINT = grouped(",", "\\.");
   private static final Pattern WITH_COMMA = grouped("\\.", ",");
+  private static final Pattern VALUE_LIKE =
+      Pattern.compile(
+          "(?i)[^\\p{L}\\d]{0,4}+\\d|(?:usd|eur|gbp|chf|ca?\\.) ?\\d|[-*?.\u2013\u2014#]++$|#\\p{L}++[!?/]|[-+]?nan\\(|(?:n\\.?[ad]\\.?|missing|err(?:or)?)$");
   private static final char MINUS_SIGN = '\u2212';
 
   private static Pattern grouped(String separator, String mark) {
@@ -37,6 +40,11 @@ enum Cells {
   /** Whether the cell is a number under either decimal mark. */
   static boolean isNumber(String cell) {
     return POINT.reads(cell) || COMMA.reads(cell) || ValueType.isComplex(cell);
+  }
+
+  /** Whether text may be a value all the same: a number with a unit or a bound, or a gap's mark. */
+  static boolean resemblesValue(String cell) {
+    return VALUE_LIKE.matcher(cell).lookingAt();
   }
 
   static boolean isText(String cell) {

@@ -53,6 +53,7 @@ final class Outline {
     if (header.isEmpty()) {
       requireNoDataAbove();
       refuseNumberedHeader();
+      reportSkippedData(job);
     } else if (header.get()) {
       refuseCommentedHeader(sample.topComments());
     }
@@ -144,6 +145,33 @@ final class Outline {
                 .formatted(fault, Option.HEADER, Option.SKIP_LINES));
       }
     }
+  }
+
+  /** A header may well read 500nm or 2024Q1, but so may data, and then a row would be lost. */
+  private void reportSkippedData(FileJob job) {
+    List<Row> doubtful = rows.subList(0, firstData).stream().filter(this::looksLikeData).toList();
+    if (!doubtful.isEmpty()) {
+      job.warn(
+          "line %d%s is skipped as a header or title, but looks like data; settle it with %s or %s"
+              .formatted(
+                  doubtful.getFirst().line(),
+                  doubtful.size() > 1 ? ", with " + (doubtful.size() - 1) + " more," : "",
+                  Option.HEADER,
+                  Option.SKIP_LINES));
+    }
+  }
+
+  private boolean looksLikeData(Row row) {
+    boolean fits = row.width() == width;
+    List<String> cells =
+        IntStream.range(0, row.width())
+            .filter(column -> !fits || !isText[column])
+            .mapToObj(row::cell)
+            .filter(cell -> !cell.isEmpty())
+            .toList();
+    long values =
+        cells.stream().filter(cell -> !Cells.isText(cell) || Cells.resemblesValue(cell)).count();
+    return values > 0 && 2 * values >= cells.size() + (fits ? 0 : 1);
   }
 
   /** Columns are often labelled 0, 1, 2 or by year. Above fractions, that is hardly data. */

@@ -21,12 +21,14 @@ final class Rows {
 
   private Rows() {}
 
-  /** Passes on every row and comment. Of blank rows, only a lone "" is passed on. */
+  /**
+   * Passes on every row and comment. Of blank rows, only a lone "" and those with delimiters are.
+   */
   static void forEach(String text, char delimiter, Consumer<Row> action) {
     split(text, delimiter, false, action);
   }
 
-  /** As {@link #forEach}, for the start of a table, which may end inside a quoted cell. */
+  /** Splits the start of a table, which may end inside a quoted cell. Drops rows of empty cells. */
   static List<Row> ofSample(String text, char delimiter) {
     List<Row> rows = new ArrayList<>();
     split(text, delimiter, true, rows::add);
@@ -38,12 +40,17 @@ final class Rows {
   private static void split(String text, char delimiter, boolean mayBeCut, Consumer<Row> action) {
     CsvRecordHandler handler =
         CsvRecordHandler.of(
-            limits -> limits.maxFields(MOST_CELLS).maxRecordSize(Integer.MAX_VALUE));
+            limits ->
+                limits
+                    .maxFields(MOST_CELLS)
+                    .maxFieldSize(Integer.MAX_VALUE)
+                    .maxRecordSize(Integer.MAX_VALUE));
     long lastLine = 0;
     try {
       for (CsvRecord record :
           CsvReader.builder()
               .fieldSeparator(delimiter)
+              .maxBufferSize(Integer.MAX_VALUE)
               .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
               .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
               .allowExtraCharsAfterClosingQuote(true)
@@ -51,7 +58,7 @@ final class Rows {
               .build(handler, delimiter == SPACES ? text.replace('\t', SPACES) : text)) {
         lastLine = record.getStartingLineNumber();
         Row row = new Row(lastLine, cleaned(record.getFields(), delimiter));
-        if (!row.isBlank()) {
+        if (!row.isBlank() || (!mayBeCut && row.width() > 1)) {
           action.accept(row);
         } else if (record.getFields().equals(EMPTY_CELL)) {
           action.accept(new Row(lastLine, EMPTY_CELL));
@@ -59,7 +66,10 @@ final class Rows {
       }
     } catch (CsvParseException _) {
       throw new BadFile(
-          lastLine + 1, "a quote that opens here is never closed, or a cell is over 16 MiB");
+          lastLine + 1,
+          text.contains("\"")
+              ? "a quote that opens here is never closed"
+              : "the row has over " + MOST_CELLS + " cells");
     }
   }
 

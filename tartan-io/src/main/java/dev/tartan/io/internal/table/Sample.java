@@ -21,6 +21,7 @@ final class Sample {
   private static final int MOST_LINES = 200;
   private static final int FEWEST_LINES = 8;
   private static final int MOST_BYTES = 1 << 15;
+  private static final int LONGEST_START = 1 << 16;
   private static final List<Character> DELIMITERS = List.of('\t', ';', '|', ',', Rows.SPACES);
 
   /** Excel's way of naming the delimiter. */
@@ -57,7 +58,8 @@ final class Sample {
     }
     String text = lines.stream().map(Head.Line::text).collect(joining("\n"));
     boolean commaIsMark = settings.get(Option.DECIMAL_MARK).equals(Optional.of(','));
-    delimiter = stated.orElseGet(() -> findDelimiter(text, commaIsMark && !text.contains("\"")));
+    delimiter =
+        stated.orElseGet(() -> findDelimiter(lineStarts(), commaIsMark && !text.contains("\"")));
     rows =
         Rows.ofSample(text, delimiter).stream()
             .filter(row -> !row.isComment())
@@ -100,6 +102,27 @@ final class Sample {
         .findFirst()
         .orElseThrow()
         .start();
+  }
+
+  /**
+   * Returns the lines, of a very wide table only their starts, which show the delimiter as well.
+   */
+  private String lineStarts() {
+    return lines.stream().map(line -> start(line.text())).collect(joining("\n"));
+  }
+
+  private static String start(String line) {
+    if (line.length() <= LONGEST_START) {
+      return line;
+    }
+    int quote = line.lastIndexOf('"', LONGEST_START - 1);
+    boolean endsInQuotes = line.chars().limit(LONGEST_START).filter(c -> c == '"').count() % 2 == 1;
+    // Ending on a digit leaves no half of an exponent, which would pass for text.
+    int end = LONGEST_START;
+    while (end > quote + 1 && !Character.isDigit(line.charAt(end - 1))) {
+      end--;
+    }
+    return line.substring(0, end == 0 ? LONGEST_START : end) + (endsInQuotes ? "\"" : "");
   }
 
   /** Takes the least everyday character that cuts numbers out of most of the rows. */

@@ -6,6 +6,7 @@ import dev.tartan.array.DType;
 import dev.tartan.array.internal.Warnings;
 import dev.tartan.io.internal.BadFile;
 import dev.tartan.io.internal.FileJob;
+import dev.tartan.io.internal.Format;
 import dev.tartan.io.internal.Option;
 import dev.tartan.io.internal.text.Batch;
 import dev.tartan.io.internal.text.Body;
@@ -25,6 +26,7 @@ final class Table {
 
   private final Body body;
   private final char delimiter;
+  private final boolean isFortranLike;
   private final int width;
   private final ColumnChoice choice;
   private final int[] columns;
@@ -41,6 +43,7 @@ final class Table {
   Table(FileJob job, TextFile file, Sample sample) {
     Outline outline = new Outline(sample, job);
     delimiter = sample.delimiter();
+    isFortranLike = delimiter == Rows.SPACES && job.format() == Format.SPACED;
     width = outline.width();
     choice = new ColumnChoice(outline);
     Optional<List<String>> named = job.settings().get(Option.COLUMNS);
@@ -80,7 +83,8 @@ final class Table {
                     doubtComment(job, row);
                     return;
                   }
-                  if (width > 1 && row.isBlank()) {
+                  if (row.isBlank() && (width > 1 || row.width() > 1)) {
+                    doubtBlank(job, row);
                     return;
                   }
                   requireWidth(row);
@@ -92,6 +96,7 @@ final class Table {
                             + " is read as data");
                   }
                   for (int place = 0; place < count; place++) {
+                    doubtExponent(job, row.cell(columns[place]));
                     parseCell(row, place, parser, into);
                   }
                   afterRow.accept(into);
@@ -102,9 +107,30 @@ final class Table {
   /** A label such as #7 or #ff0000 makes a row of data look like a comment. */
   private void doubtComment(FileJob job, Row comment) {
     if (comment.width() == width
-        && IntStream.of(columns).allMatch(column -> Cells.isNumber(comment.cell(column)))) {
+        && looksLikeData(IntStream.of(columns).mapToObj(comment::cell).toList())) {
       Warnings.once(
           job.location() + ": rows that start with # or % are skipped, though some look like data");
+    }
+  }
+
+  private static boolean looksLikeData(List<String> cells) {
+    return cells.stream().anyMatch(Cells::isNumber)
+        && cells.stream().allMatch(cell -> !Cells.isText(cell) || Cells.resemblesValue(cell));
+  }
+
+  /** Spreadsheets pad with such rows, but pandas writes a row of NaNs so. */
+  private void doubtBlank(FileJob job, Row blank) {
+    if (blank.width() == width) {
+      Warnings.once(
+          job.location() + ": rows of only empty cells are skipped; write NA to keep them");
+    }
+  }
+
+  /** Outside Fortran's columns, 1.5-200 may well be a range. */
+  private void doubtExponent(FileJob job, String cell) {
+    if (!isFortranLike && Numbers.lacksExponentLetter(cell)) {
+      Warnings.once(
+          job.location() + ": cells such as 1.5-200 are read as Fortran means them, 1.5e-200");
     }
   }
 

@@ -7,6 +7,7 @@ import dev.tartan.array.internal.Strided;
 import dev.tartan.io.internal.BadFile;
 import dev.tartan.io.internal.FileJob;
 import dev.tartan.io.internal.Option;
+import dev.tartan.io.internal.Shards;
 import dev.tartan.io.internal.text.Batch;
 import dev.tartan.io.internal.text.Body;
 import dev.tartan.io.internal.text.Stamp;
@@ -36,7 +37,7 @@ public final class Tables {
       if (shape.isEmpty()) {
         throw new BadFile("it has no rows");
       }
-      return arranged(job, job.joined(Strided.empty(type.dtype(), 0)), shape.get());
+      return arranged(job, Shards.joined(job, Strided.empty(type.dtype(), 0)), shape.get());
     }
     Table table = new Table(job, file, sample);
     if (job.settings().has(Option.EDGE_LIST)) {
@@ -50,7 +51,8 @@ public final class Tables {
             width,
             (_, cell, into) -> addValue(type, into, 0, cell),
             _ -> {});
-    Tensor rows = job.joined(body.columns().getFirst().reshape(body.records()[job.rank()], width));
+    Tensor rows =
+        Shards.joined(job, body.columns().getFirst().reshape(body.records()[job.rank()], width));
     return arranged(job, rows, shape.orElse(rows.shape()));
   }
 
@@ -72,7 +74,7 @@ public final class Tables {
           "its %d cells do not make the shape %s, which its comment or %s gives"
               .formatted(cells.size(), Axes.format(shape), Option.SHAPE));
     }
-    return job.placed(cells.reshape(shape));
+    return Shards.placed(job, cells.reshape(shape));
   }
 
   /** Writes the last axis across and all others down; a vector goes down. */

@@ -13,6 +13,7 @@ import dev.tartan.internal.sparse.SparseAssembly;
 import dev.tartan.io.internal.BadFile;
 import dev.tartan.io.internal.Entries;
 import dev.tartan.io.internal.FileJob;
+import dev.tartan.io.internal.Shards;
 import dev.tartan.io.internal.SparseTensors;
 import dev.tartan.io.internal.text.MatrixMarketHeader.Field;
 import dev.tartan.io.internal.text.MatrixMarketHeader.Symmetry;
@@ -42,9 +43,11 @@ public final class MatrixMarket {
     }
     Tensor matrix =
         header.symmetry() == Symmetry.GENERAL
-            ? job.joined(columns.getFirst()).reshape(header.columns(), header.rows()).transpose()
+            ? Shards.joined(job, columns.getFirst())
+                .reshape(header.columns(), header.rows())
+                .transpose()
             : unpack(job, header, body);
-    return job.placed(matrix.reshape(shape));
+    return Shards.placed(job, matrix.reshape(shape));
   }
 
   /** Spreads a lower triangle, which is stored column by column, over the whole matrix. */

@@ -5,15 +5,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import ch.randelshofer.fastdoubleparser.JavaFloatParser;
 import dev.tartan.io.internal.BadFile;
-import java.math.BigDecimal;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Numbers as C, Fortran, Python and Java print them, parsed from bytes and rounded correctly. */
 public final class Numbers {
   private static final int DIGITS_THAT_ALWAYS_FIT = 18;
   private static final Pattern DECIMAL =
-      Pattern.compile("[+-]?(\\d++\\.?+\\d*+|\\.\\d++)(e[+-]?\\d++)?");
+      Pattern.compile("([+-]?)(?=\\.?\\d)(\\d*+)\\.?+(\\d*+)(?:e([+-]?)(?=\\d)0*+(\\d*+))?");
+
+  /** Fortran drops the letter to make room for an exponent of three digits. */
+  private static final Pattern LETTERLESS = Pattern.compile("[+-]?\\d?\\.\\d++[+-][1-9]\\d\\d");
+
+  private static final int LETTERLESS_EXPONENT = 4;
   private static final Pattern NOT_FINITE = Pattern.compile("[+-]?(nan|inf|infinity)");
 
   private Numbers() {}
@@ -72,11 +77,42 @@ public final class Numbers {
     if (!isReal(word)) {
       throw notANumber(word);
     }
+    Matcher parts = DECIMAL.matcher(plain(word));
     try {
-      return new BigDecimal(plain(word)).longValueExact();
+      if (parts.matches()) {
+        return exactly(parts);
+      }
     } catch (ArithmeticException | NumberFormatException _) {
-      throw new BadFile(BadFile.quote(word) + " is not a whole number of at most 64 bits");
+      // Reported below.
     }
+    throw new BadFile(BadFile.quote(word) + " is not a whole number of at most 64 bits");
+  }
+
+  /** Drops the zeros at both ends first: BigDecimal takes quadratic time over the digits. */
+  private static long exactly(Matcher decimal) {
+    String digits = decimal.group(2) + decimal.group(3);
+    int end = digits.length();
+    while (end > 0 && digits.charAt(end - 1) == '0') {
+      end--;
+    }
+    if (end == 0) {
+      return 0;
+    }
+    long power = (long) decimal.group(2).length() - end;
+    if (decimal.group(5) != null) {
+      power += Integer.parseInt(decimal.group(4) + "0" + decimal.group(5));
+    }
+    if (power < 0 || power > DIGITS_THAT_ALWAYS_FIT) {
+      throw new ArithmeticException();
+    }
+    long significand = Long.parseLong(decimal.group(1) + digits.substring(0, end));
+    return Math.multiplyExact(significand, Math.powExact(10L, (int) power));
+  }
+
+  /** Whether the word is a number such as {@code 1.0-114}, whose exponent has no letter. */
+  public static boolean lacksExponentLetter(String word) {
+    int sign = word.length() - LETTERLESS_EXPONENT;
+    return sign > 1 && "+-".indexOf(word.charAt(sign)) >= 0 && LETTERLESS.matcher(word).matches();
   }
 
   static String word(byte[] text, int from, int to) {
@@ -95,8 +131,11 @@ public final class Numbers {
     return Math.copySign(magnitude, spelling.startsWith("-") ? -1 : 1);
   }
 
-  /** Lower case, with Fortran's exponent letter D as e. */
+  /** Lower case, with e for Fortran's exponent letter D, or for none. */
   private static String plain(String word) {
+    if (lacksExponentLetter(word)) {
+      return new StringBuilder(word).insert(word.length() - LETTERLESS_EXPONENT, 'e').toString();
+    }
     return word.toLowerCase(Locale.ROOT).replace('d', 'e');
   }
 

@@ -6,6 +6,7 @@ import dev.tartan.Tensor;
 import dev.tartan.array.internal.Parallel;
 import dev.tartan.array.internal.Progress;
 import dev.tartan.array.internal.sparse.Indices;
+import dev.tartan.io.internal.Disk;
 import dev.tartan.io.internal.Entries;
 import dev.tartan.io.internal.FileJob;
 import dev.tartan.io.internal.Output;
@@ -54,7 +55,8 @@ public final class TextWriter {
 
   /** Writes every element of a tensor, in row-major order. Collective. */
   public static void dense(FileJob job, Path path, String header, Tensor tensor, Cells cells) {
-    job.requireRoom(path, tensor.shape(), job.location().isGzipped() ? 2 / MOST_COMPRESSION : 2);
+    Disk.requireRoom(
+        job, path, tensor.shape(), job.location().isGzipped() ? 2 / MOST_COMPRESSION : 2);
     Output.fill(
         job,
         path,

@@ -1,0 +1,106 @@
+package dev.tartan.io.internal;
+
+import dev.tartan.Scope;
+import dev.tartan.Tensor;
+import dev.tartan.TensorFactory;
+import dev.tartan.World;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** The steps of each public call, from the path to the format and back. All are collective. */
+public final class FileCalls {
+  private FileCalls() {}
+
+  public static Tensor read(TensorFactory into, Path path, Settings settings) {
+    FileJob job = FileJob.reading(into, path, settings);
+    try (Scope scope = job.world().scope()) {
+      Tensor tensor = job.explained(() -> readableFormat(job).read(job));
+      warnOfIgnoredOptions(job);
+      return scope.keep(tensor);
+    }
+  }
+
+  public static SortedMap<String, Tensor> readAll(
+      TensorFactory into, Path path, Settings settings) {
+    FileJob job = FileJob.reading(into, path, settings);
+    try (Scope scope = job.world().scope()) {
+      SortedMap<String, Tensor> tensors =
+          job.explained(
+              () -> {
+                readableFormat(job).requireContainer();
+                return Containers.readAll(job);
+              });
+      warnOfIgnoredOptions(job);
+      tensors.replaceAll((_, tensor) -> scope.keep(tensor));
+      return Collections.unmodifiableSortedMap(tensors);
+    }
+  }
+
+  /** Lists a container's arrays; other files have none. */
+  public static Listing list(World world, Path path, Settings settings) {
+    FileJob job = FileJob.reading(world, path, settings);
+    return job.explained(
+        () -> readableFormat(job).isContainer() ? Containers.list(job) : Listing.NONE);
+  }
+
+  public static void write(Tensor tensor, Path path, Settings settings) {
+    FileJob job = FileJob.writing(tensor.world(), path, settings);
+    store(job, () -> job.format().write(job, tensor));
+  }
+
+  public static void writeAll(Map<String, Tensor> tensors, Path path, Settings settings) {
+    if (tensors.isEmpty()) {
+      throw new IllegalArgumentException("there are no tensors to write");
+    }
+    SortedMap<String, Tensor> sorted = new TreeMap<>(tensors);
+    World world = sorted.firstEntry().getValue().world();
+    if (sorted.values().stream().anyMatch(tensor -> !tensor.world().equals(world))) {
+      throw new IllegalArgumentException("the tensors of one file must belong to one world");
+    }
+    FileJob job = FileJob.writing(world, path, settings);
+    store(
+        job,
+        () -> {
+          job.format().requireContainer();
+          if (job.differs(sorted.keySet().hashCode())) {
+            throw new BadFile("the ranks give different names");
+          }
+          job.format().write(job, Checkpoint.ofGroup(sorted, job.location().entry()));
+        });
+  }
+
+  /** Refuses now a path that could not be written later. */
+  public static void checkWritable(World world, Path path) {
+    FileJob job = FileJob.writing(world, path, Settings.NONE);
+    store(job, () -> job.format().checkWritable(job));
+  }
+
+  private static void store(FileJob job, Runnable writing) {
+    try (Scope _ = job.world().scope()) {
+      job.explained(
+          () -> {
+            writing.run();
+            return true;
+          });
+    }
+    warnOfIgnoredOptions(job);
+  }
+
+  private static Format readableFormat(FileJob job) {
+    if (job.differs(job.agree(() -> job.location().size(job.settings())))) {
+      throw new BadFile("the ranks see files of different sizes under this name");
+    }
+    return job.format();
+  }
+
+  private static void warnOfIgnoredOptions(FileJob job) {
+    job.settings().given().keySet().stream()
+        .filter(option -> !job.format().takes(option))
+        .map(option -> option + " is ignored: it is not for " + job.verb() + " this format")
+        .sorted()
+        .forEach(job::warn);
+  }
+}

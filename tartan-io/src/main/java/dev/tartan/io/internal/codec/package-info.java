@@ -1,0 +1,2 @@
+/** Compressors, shuffles and checksums that several formats share. */
+package dev.tartan.io.internal.codec;
