@@ -90,6 +90,26 @@
       <build>
         <plugins>
           <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.7.1</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/assembly/archive.xml</descriptor>
+                  </descriptors>
+                  <finalName>tartan-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
             <version>3.6.4</version>
@@ -110,25 +130,20 @@
                   <outputFile>${project.build.directory}/completion</outputFile>
                 </configuration>
               </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-assembly-plugin</artifactId>
-            <version>3.7.1</version>
-            <executions>
               <execution>
+                <id>pack</id>
                 <phase>package</phase>
                 <goals>
-                  <goal>single</goal>
+                  <goal>exec</goal>
                 </goals>
                 <configuration>
-                  <descriptors>
-                    <descriptor>src/assembly/archive.xml</descriptor>
-                  </descriptors>
-                  <finalName>tartan-${project.version}</finalName>
-                  <appendAssemblyId>false</appendAssemblyId>
-                  <tarLongFileMode>posix</tarLongFileMode>
-                  <attach>false</attach>
+                  <executable>${project.basedir}/src/assembly/pack</executable>
+                  <arguments>
+                    <argument>${project.build.directory}/tartan-${project.version}</argument>
+                  </arguments>
+                  <environmentVariables>
+                    <JAVA_HOME>${java.home}</JAVA_HOME>
+                  </environmentVariables>
                 </configuration>
               </execution>
             </executions>

@@ -2,8 +2,9 @@
 <assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
   <id>archive</id>
   <formats>
-    <format>tar.gz</format>
+    <format>dir</format>
   </formats>
+  <includeBaseDirectory>false</includeBaseDirectory>
   <fileSets>
     <fileSet>
       <directory>src/main/sh</directory>

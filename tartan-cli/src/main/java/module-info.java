@@ -7,7 +7,9 @@ module dev.tartan.cli {
   requires dev.tartan.io;
   requires dev.tartan.cuda;
   requires info.picocli;
+  requires jdk.compiler;
   requires jdk.jshell;
+  requires jdk.management;
   requires me.tongfei.progressbar;
 
   opens dev.tartan.cli to

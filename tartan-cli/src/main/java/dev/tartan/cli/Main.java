@@ -1,6 +1,7 @@
 package dev.tartan.cli;
 
 import dev.tartan.array.Semiring;
+import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -22,6 +23,7 @@ public final class Main {
           LayoutCommand.class,
           PlanCommand.class,
           CalibrateCommand.class,
+          PrepareCommand.class,
           DoctorCommand.class,
           ShellCommand.class);
 
@@ -36,7 +38,24 @@ public final class Main {
 
   /** Runs one subcommand. */
   public static void main(String[] args) {
-    StandardError.restore();
+    VectorModule.load();
+    int status = execute(args);
+    // On success the JVM ends by itself, once a program's own threads have.
+    if (status != 0) {
+      System.exit(status);
+    }
+  }
+
+  static int execute(String... args) {
+    try {
+      RunCommand plain = RunCommand.ofPlainWords(List.of(args));
+      return plain != null ? plain.call() : commandLine(args).execute(args);
+    } catch (IOException | ReflectiveOperationException | RuntimeException failure) {
+      return Failures.report(failure);
+    }
+  }
+
+  private static CommandLine commandLine(String[] args) {
     CommandLine line = new CommandLine(new Main());
     // Reading a command's options by reflection takes time, so only the named one is read.
     List<Class<?>> named =
@@ -56,10 +75,6 @@ public final class Main {
     if (named.contains(RunCommand.class)) {
       line.setStopAtPositional(true);
     }
-    int status = line.execute(args);
-    // On success the JVM ends by itself, once a program's own threads have.
-    if (status != 0) {
-      System.exit(status);
-    }
+    return line;
   }
 }

@@ -1,18 +1,17 @@
 package dev.tartan.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
-import java.lang.reflect.InvocationTargetException;
-import java.nio.file.Files;
+import dev.tartan.cli.run.SourceProgram;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/** Hands a source file to the JDK's own launcher, in this JVM, where Tartan is on the path. */
+/** Runs a source file in this JVM, where Tartan is on the path. */
 @Command(name = "run", description = "Runs a single-file program with Tartan available.")
 final class RunCommand implements Callable<Integer> {
   @Mixin Ranks ranks = new Ranks();
@@ -24,21 +23,28 @@ final class RunCommand implements Callable<Integer> {
   List<String> arguments = new ArrayList<>();
 
   @Override
-  public Integer call() throws ReflectiveOperationException {
-    if (!Files.isRegularFile(program)) {
-      throw new IllegalArgumentException(program + ": no such file");
+  public Integer call() throws IOException, ReflectiveOperationException {
+    return SourceProgram.run(program, arguments);
+  }
+
+  /**
+   * Reads {@code run [-n RANKS] PROGRAM ARG...}, and gives null for any other words. Picocli would
+   * take a third of a short program's time for this.
+   */
+  static @Nullable RunCommand ofPlainWords(List<String> words) {
+    int first = words.size() > 3 && words.get(1).equals("-n") ? 3 : 1;
+    if (words.size() <= first
+        || !words.getFirst().equals("run")
+        || words.get(first).startsWith("-")
+        || (first == 3 && !words.get(2).matches("[1-9][0-9]{0,8}"))) {
+      return null;
     }
-    List<String> words = new ArrayList<>(List.of(program.toString()));
-    words.addAll(arguments);
-    try {
-      Class.forName("com.sun.tools.javac.launcher.SourceLauncher")
-          .getMethod("main", String[].class)
-          .invoke(null, (Object) words.toArray(String[]::new));
-      return 0;
-    } catch (InvocationTargetException thrown) {
-      // The stack trace points into the user's own program, so they need all of it.
-      requireNonNullElse(thrown.getCause(), thrown).printStackTrace();
-      return Failures.STATUS;
+    RunCommand command = new RunCommand();
+    if (first == 3) {
+      command.ranks.setCount(Integer.parseInt(words.get(2)));
     }
+    command.program = Path.of(words.get(first));
+    command.arguments = words.subList(first + 1, words.size());
+    return command;
   }
 }

@@ -13,12 +13,22 @@ public final class Simd {
   private Simd() {}
 
   private static boolean load() {
-    if (ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()) {
+    if (!isModuleLoaded()) {
       Warnings.once(
           "the Vector API is not loaded, so kernels run without SIMD;"
               + " start java with --add-modules jdk.incubator.vector");
       return false;
     }
     return VectorShapes.preferredBytes() >= 16;
+  }
+
+  /** The tartan command adds the module after the JVM has started, so no layer need have it. */
+  private static boolean isModuleLoaded() {
+    try {
+      Class.forName("jdk.incubator.vector.Vector", false, null);
+      return true;
+    } catch (ClassNotFoundException e) {
+      return false;
+    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.tartan.array.internal.blas;
 
+import dev.tartan.array.internal.UserCache;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -49,7 +50,7 @@ final class BundledLibraries {
     // The length tells builds apart without reading them.
     String build = "openblas-" + PLATFORM + "-" + openBlas.openConnection().getContentLengthLong();
     try {
-      return unpackInto(Files.createDirectories(cache().resolve(build)));
+      return unpackInto(Files.createDirectories(UserCache.folder().resolve(build)));
     } catch (IOException noCache) {
       // A home that is read-only or missing is usual on compute nodes.
       Path temporary = Files.createTempDirectory("tartan-" + build);
@@ -58,13 +59,6 @@ final class BundledLibraries {
       files.forEach(file -> file.toFile().deleteOnExit());
       return files;
     }
-  }
-
-  private static Path cache() {
-    String root = System.getenv("XDG_CACHE_HOME");
-    return root == null || root.isEmpty()
-        ? Path.of(System.getProperty("user.home"), ".cache", "tartan")
-        : Path.of(root, "tartan");
   }
 
   private static @Nullable URL resource(String name) throws IOException {
