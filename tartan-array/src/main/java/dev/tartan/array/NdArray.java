@@ -2,6 +2,10 @@ package dev.tartan.array;
 
 import dev.tartan.array.internal.JavaArrays;
 import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.Strides;
+import dev.tartan.array.internal.Wrapping;
+import java.lang.foreign.MemorySegment;
+import java.nio.Buffer;
 
 /**
  * An N-dimensional array in one process's off-heap memory, or a strided view of one.
@@ -51,6 +55,47 @@ public sealed interface NdArray permits Strided {
   /** Copies row-major values into a new BOOL array, which is 1-d if no shape is given. */
   static NdArray of(boolean[] values, long... shape) {
     return JavaArrays.copyOf(values, shape);
+  }
+
+  /**
+   * Returns a view of the row-major elements at the start of native memory, without copying. With
+   * no shape it is 1-d and covers the whole segment. The elements are in this machine's byte order.
+   *
+   * <p>The view is read-only if the segment is. Its memory belongs to no scope and does not count
+   * against {@code tartan.memory}. While an operation uses it, closing the segment's arena throws
+   * {@link IllegalStateException}; once the arena is closed, any use of the view does.
+   *
+   * @throws IllegalArgumentException if the segment is on the heap, confined to one thread or not
+   *     aligned for the type, or if a BOOL is neither 0 nor 1; only BOOL elements are read here
+   * @throws IndexOutOfBoundsException if the elements do not fit in the segment
+   */
+  static NdArray wrap(MemorySegment memory, DType dtype, long... shape) {
+    return Wrapping.wrap(memory, dtype, shape);
+  }
+
+  /**
+   * As {@link #wrap(MemorySegment, DType, long...)}, in any layout. The view is read-only, too, if
+   * its axes overlap or interleave, as with a stride of 0.
+   *
+   * @param strides the step along each axis, in elements, of either sign
+   * @param offset where the element at index 0 lies, in elements from the segment's start
+   */
+  static NdArray wrap(
+      MemorySegment memory, DType dtype, long[] shape, long[] strides, long offset) {
+    return Wrapping.wrap(memory, dtype, Strides.of(shape, strides, offset));
+  }
+
+  /**
+   * As {@link #wrap(MemorySegment, DType, long...)}, for a direct buffer from its position to its
+   * limit. It must have this machine's byte order, and hold bytes or elements of the type.
+   */
+  static NdArray wrap(Buffer buffer, DType dtype, long... shape) {
+    return wrap(Wrapping.segmentOf(buffer, dtype), dtype, shape);
+  }
+
+  /** As {@link #wrap(MemorySegment, DType, long[], long[], long)}, for a direct buffer. */
+  static NdArray wrap(Buffer buffer, DType dtype, long[] shape, long[] strides, long offset) {
+    return wrap(Wrapping.segmentOf(buffer, dtype), dtype, shape, strides, offset);
   }
 
   /** Returns the element type. */
@@ -124,6 +169,14 @@ public sealed interface NdArray permits Strided {
 
   /** Returns a view of a complex array's imaginary parts. */
   NdArray imag();
+
+  /**
+   * Returns the elements in row-major order as a read-only segment, which any thread may read. It
+   * is a view if this array is contiguous, and else of a new copy. The segment keeps the memory
+   * from the collector. Once a scope has freed the memory, reading the segment throws {@link
+   * IllegalStateException}.
+   */
+  MemorySegment asSegment();
 
   /** Returns a contiguous, writable copy. */
   NdArray copy();

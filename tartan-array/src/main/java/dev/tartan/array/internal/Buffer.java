@@ -38,6 +38,26 @@ public final class Buffer {
     return buffer;
   }
 
+  /** Returns a buffer on another library's memory. It joins no scope, and is not counted. */
+  static Buffer foreign(MemorySegment memory) {
+    return new Buffer(new Block(new Foreign(memory)), 0, memory.byteSize());
+  }
+
+  /** Returns whether another library owns the memory, so that Tartan must not reuse it. */
+  public boolean isForeign() {
+    return block.foreign != null;
+  }
+
+  /** Returns whether a {@link #hold} must keep an arena open, which takes microseconds. */
+  boolean isCostlyToHold() {
+    return block.foreign != null && block.foreign.closeable;
+  }
+
+  /** Returns {@link #address} whether or not the buffer is released, to compare it. */
+  long position() {
+    return block.lease.address + start;
+  }
+
   public long byteSize() {
     return byteSize;
   }
@@ -45,7 +65,7 @@ public final class Buffer {
   /** Returns the first byte's address, which does not keep the buffer alive. */
   public long address() {
     requireLive();
-    return block.lease.address + start;
+    return position();
   }
 
   /** Returns the bytes as a segment, which keeps them from the collector. */
@@ -54,8 +74,18 @@ public final class Buffer {
     return block.segment().asSlice(start, byteSize);
   }
 
+  /** Returns the bytes as a read-only segment that throws once the memory is released. */
+  MemorySegment export() {
+    MemorySegment bytes =
+        block.foreign == null
+            ? claim.export(block, start, byteSize).segment
+            : block.foreign.segment.asReadOnly();
+    requireLive();
+    return bytes;
+  }
+
   public boolean isReleased() {
-    return claim.isReleased();
+    return claim.isReleased() || (block.foreign != null && block.foreign.isClosed());
   }
 
   /** Frees the memory, as soon as nothing holds it. Releasing twice does nothing. */
@@ -65,20 +95,24 @@ public final class Buffer {
 
   /**
    * Keeps the memory from reuse and from the collector until {@link #letGo}, whatever other threads
-   * release meanwhile. It throws if the buffer is released already.
+   * release meanwhile, and a foreign arena from closing. It throws if the buffer is released
+   * already.
    */
   public void hold() {
     if (!block.lease.hold(1)) {
       throw useAfterRelease();
     }
-    if (isReleased()) {
-      letGo();
+    if (isReleased() || (block.foreign != null && !block.foreign.hold())) {
+      block.lease.letGo();
       throw useAfterRelease();
     }
   }
 
   /** Undoes one {@link #hold}. */
   public void letGo() {
+    if (block.foreign != null) {
+      block.foreign.letGo();
+    }
     try {
       block.lease.letGo();
     } finally {
@@ -113,7 +147,10 @@ public final class Buffer {
     }
   }
 
-  private static IllegalStateException useAfterRelease() {
+  private IllegalStateException useAfterRelease() {
+    if (block.foreign != null && block.foreign.isClosed()) {
+      return Foreign.closed();
+    }
     return new IllegalStateException(
         "this array's memory was released when its scope closed, or by hand; call scope.keep on what must"
             + " outlive the scope");

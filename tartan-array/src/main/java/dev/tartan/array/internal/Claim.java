@@ -2,6 +2,7 @@ package dev.tartan.array.internal;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
 /** A buffer's hold on its lease. Scopes keep claims, which leaves the buffers to be collected. */
@@ -15,6 +16,9 @@ final class Claim {
 
   /** The claim that this one is released with, in place of a scope. */
   volatile @Nullable Claim owner;
+
+  /** Weak, since an export keeps its block from the collector. */
+  private volatile @Nullable WeakReference<Export> export;
 
   private volatile boolean released;
 
@@ -34,8 +38,29 @@ final class Claim {
 
   void release() {
     if (!released && RELEASED.compareAndSet(this, false, true)) {
-      lease.letGo();
+      Export exported = export();
+      if (exported == null || exported.revoke()) {
+        lease.letGo();
+      } else {
+        // The segment stays readable, so only the collector may free the block.
+        Pool.SHARED.escape(lease);
+      }
     }
+  }
+
+  /** Returns the export, made now if need be. It is safe only if the claim is unreleased after. */
+  synchronized Export export(Block block, long start, long bytes) {
+    Export exported = export();
+    if (exported == null) {
+      exported = new Export(block, start, bytes);
+      export = new WeakReference<>(exported);
+    }
+    return exported;
+  }
+
+  private @Nullable Export export() {
+    WeakReference<Export> link = export;
+    return link == null ? null : link.get();
   }
 
   private static VarHandle findReleased() {

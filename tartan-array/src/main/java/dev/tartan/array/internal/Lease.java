@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The pool's record of a block in use. It outlives the arrays on the block, to reclaim it. */
 final class Lease extends PhantomReference<Object> {
+  static final int NO_SLOT = -1;
+
   final long address;
   final long capacity;
 
@@ -20,10 +22,21 @@ final class Lease extends PhantomReference<Object> {
   @Nullable List<Claim> dependents;
   volatile boolean ended;
 
-  Lease(Object owner, ReferenceQueue<Object> dropped, long address, long capacity) {
+  Lease(
+      @Nullable Object owner,
+      @Nullable ReferenceQueue<Object> dropped,
+      long address,
+      long capacity) {
     super(owner, dropped);
     this.address = address;
     this.capacity = capacity;
+  }
+
+  /** Returns a lease that only counts holds, for memory that is not the pool's to reuse. */
+  static Lease outsideThePool(long address) {
+    Lease lease = new Lease(null, null, address, 0);
+    lease.slot = NO_SLOT;
+    return lease;
   }
 
   /** Adds holds, unless the last one has gone. */

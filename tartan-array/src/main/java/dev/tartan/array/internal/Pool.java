@@ -95,7 +95,9 @@ public final class Pool {
       return;
     }
     lease.ended = true;
-    recycle(lease);
+    if (lease.slot != Lease.NO_SLOT) {
+      recycle(lease);
+    }
     if (lease.escaped) {
       escapedBytes = Math.max(0, escapedBytes - lease.capacity);
     }

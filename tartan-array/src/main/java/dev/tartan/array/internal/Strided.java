@@ -15,7 +15,7 @@ public final class Strided implements NdArray {
   private final Strides layout;
   private final boolean readOnly;
 
-  private Strided(Buffer buffer, DType dtype, Strides layout, boolean readOnly) {
+  Strided(Buffer buffer, DType dtype, Strides layout, boolean readOnly) {
     this.buffer = buffer;
     this.dtype = dtype;
     this.layout = layout;
@@ -94,9 +94,16 @@ public final class Strided implements NdArray {
     if (!isContiguous()) {
       throw new IllegalStateException("a strided view has no segment: " + layout);
     }
-    return buffer
-        .segment()
-        .asSlice(size() == 0 ? 0 : layout.offset() * dtype.byteSize(), byteSize());
+    return within(buffer.segment());
+  }
+
+  @Override
+  public MemorySegment asSegment() {
+    return isContiguous() ? within(buffer.export()) : copy().asSegment();
+  }
+
+  private MemorySegment within(MemorySegment whole) {
+    return whole.asSlice(size() == 0 ? 0 : layout.offset() * dtype.byteSize(), byteSize());
   }
 
   /** Frees the buffer now, for this view and every other. */
@@ -131,7 +138,7 @@ public final class Strided implements NdArray {
 
   /** Returns whether the address ranges of two views meet; their elements may still interleave. */
   public boolean mayOverlap(Strided other) {
-    return buffer.equals(other.buffer)
+    return (buffer.equals(other.buffer) || buffer.isForeign() || other.buffer.isForeign())
         && size() > 0
         && other.size() > 0
         && firstByte() < other.endByte()
@@ -139,11 +146,11 @@ public final class Strided implements NdArray {
   }
 
   private long firstByte() {
-    return layout.lowest() * dtype.byteSize();
+    return buffer.position() + layout.lowest() * dtype.byteSize();
   }
 
   private long endByte() {
-    return (layout.highest() + 1) * dtype.byteSize();
+    return buffer.position() + (layout.highest() + 1) * dtype.byteSize();
   }
 
   public void requireWritable() {
@@ -195,6 +202,9 @@ public final class Strided implements NdArray {
   @Override
   public double getDouble(long... index) {
     requireReal();
+    if (buffer.isCostlyToHold()) {
+      return load(index).getDouble();
+    }
     buffer.hold();
     try {
       return Elements.getDouble(dtype, addressOf(index));
@@ -206,6 +216,9 @@ public final class Strided implements NdArray {
   @Override
   public long getLong(long... index) {
     requireReal();
+    if (buffer.isCostlyToHold()) {
+      return load(index).getLong();
+    }
     buffer.hold();
     try {
       return Elements.getLong(dtype, addressOf(index));
@@ -217,6 +230,10 @@ public final class Strided implements NdArray {
   @Override
   public void setDouble(double value, long... index) {
     requireWritable();
+    if (buffer.isCostlyToHold()) {
+      bytesOf(index).copyFrom(scalar(dtype, value).segment());
+      return;
+    }
     buffer.hold();
     try {
       Elements.setDouble(dtype, addressOf(index), value);
@@ -228,12 +245,27 @@ public final class Strided implements NdArray {
   @Override
   public void setLong(long value, long... index) {
     requireWritable();
+    if (buffer.isCostlyToHold()) {
+      bytesOf(index).copyFrom(scalar(dtype, value).segment());
+      return;
+    }
     buffer.hold();
     try {
       Elements.setLong(dtype, addressOf(index), value);
     } finally {
       buffer.letGo();
     }
+  }
+
+  private Strided load(long[] index) {
+    Strided element = empty(dtype);
+    element.segment().copyFrom(bytesOf(index));
+    return element;
+  }
+
+  /** Access through a foreign segment needs no hold: the JDK checks it against a close. */
+  private MemorySegment bytesOf(long[] index) {
+    return buffer.segment().asSlice(layout.positionOf(index) * dtype.byteSize(), dtype.byteSize());
   }
 
   private long addressOf(long[] index) {
