@@ -1,6 +1,7 @@
 package dev.tartan.cli;
 
 import dev.tartan.array.Semiring;
+import dev.tartan.array.internal.Warnings;
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine;
@@ -38,6 +39,7 @@ public final class Main {
 
   /** Runs one subcommand. */
   public static void main(String[] args) {
+    Warnings.printPlainly();
     VectorModule.load();
     int status = execute(args);
     // On success the JVM ends by itself, once a program's own threads have.

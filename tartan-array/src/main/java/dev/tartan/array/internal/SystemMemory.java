@@ -5,18 +5,26 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** Gets blocks from the C library and gives them back. */
+/** Gets blocks from the C library, or from the JDK where that lacks {@code aligned_alloc}. */
 final class SystemMemory {
   private static final long CACHE_LINE = 64;
   static final long HUGE_PAGE = 2 << 20;
   private static final int MADV_DONTNEED = 4;
   private static final int MADV_HUGEPAGE = 14;
-  private static final boolean LINUX = "Linux".equals(System.getProperty("os.name"));
 
-  private static final MethodHandle ALIGNED_ALLOC =
-      link("aligned_alloc", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG));
+  /** Tests name a function that does not exist, to run as on a system without it. */
+  private static final @Nullable MethodHandle ALIGNED_ALLOC =
+      find(
+          System.getProperty("tartan.internal.allocator", "aligned_alloc"),
+          FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG));
+
+  private static final boolean HUGE_PAGES =
+      ALIGNED_ALLOC != null && "Linux".equals(System.getProperty("os.name"));
 
   /** Linked on first use, since each handle costs a short job milliseconds. */
   private static final class Rare {
@@ -38,6 +46,9 @@ final class SystemMemory {
 
   /** Returns the address of a new block, or 0 if the system has none. */
   static long allocate(long capacity) {
+    if (ALIGNED_ALLOC == null) {
+      return ArenaBlocks.allocate(capacity, CACHE_LINE);
+    }
     if (isMiddling(capacity)) {
       return HugeSlabs.take(capacity);
     }
@@ -56,6 +67,10 @@ final class SystemMemory {
   }
 
   static void free(long address, long capacity) {
+    if (ALIGNED_ALLOC == null) {
+      ArenaBlocks.free(address);
+      return;
+    }
     try {
       if (isMiddling(capacity)) {
         HugeSlabs.give(address, capacity);
@@ -81,11 +96,11 @@ final class SystemMemory {
   }
 
   private static boolean isMiddling(long capacity) {
-    return LINUX && capacity >= HugeSlabs.LEAST_CAPACITY && !isHuge(capacity);
+    return HUGE_PAGES && capacity >= HugeSlabs.LEAST_CAPACITY && !isHuge(capacity);
   }
 
   private static boolean isHuge(long capacity) {
-    return LINUX && capacity >= 2 * HUGE_PAGE;
+    return HUGE_PAGES && capacity >= 2 * HUGE_PAGE;
   }
 
   private static void advise(long address, long bytes, int advice) throws Throwable {
@@ -94,7 +109,12 @@ final class SystemMemory {
   }
 
   private static MethodHandle link(String name, FunctionDescriptor signature) {
+    return Objects.requireNonNull(find(name, signature), name);
+  }
+
+  private static @Nullable MethodHandle find(String name, FunctionDescriptor signature) {
     Linker linker = Linker.nativeLinker();
-    return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), signature);
+    MemorySegment function = linker.defaultLookup().find(name).orElse(null);
+    return function == null ? null : linker.downcallHandle(function, signature);
   }
 }

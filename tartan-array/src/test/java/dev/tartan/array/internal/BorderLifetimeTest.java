@@ -56,6 +56,7 @@ class BorderLifetimeTest {
   }
 
   @Test
+  @SuppressWarnings("MustBeClosedChecker") // The test is about when it can be closed.
   void closingAnArenaUnderAKernelIsAnException() throws Exception {
     for (int round = 0; round < 3; round++) {
       Arena arena = Arena.ofShared();
@@ -74,12 +75,12 @@ class BorderLifetimeTest {
       var reader = new FutureTask<>(() -> assertThrows(IllegalStateException.class, loop));
       Thread.ofPlatform().start(reader);
       running.await();
+      Thread.sleep(3L * round);
       while (arena.scope().isAlive()) {
         try {
-          Thread.sleep(1);
           arena.close();
         } catch (IllegalStateException inUse) {
-          Thread.yield();
+          Thread.sleep(1);
         }
       }
       reader.get();

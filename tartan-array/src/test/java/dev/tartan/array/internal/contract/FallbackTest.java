@@ -42,7 +42,12 @@ final class FallbackTest {
   }
 
   private static void assertOneWarning(Subprocess.Result result, String cure) {
-    List<String> warnings = result.err().lines().filter(s -> s.startsWith("tartan:")).toList();
+    List<String> warnings =
+        result
+            .err()
+            .lines()
+            .filter(s -> s.startsWith("WARNING:") && !s.contains("incubator modules"))
+            .toList();
     assertEquals(1, warnings.size(), result.err());
     assertTrue(warnings.getFirst().contains(cure), result.err());
   }
