@@ -25,9 +25,11 @@ final class ContractionSources {
       for (Primitive type : List.of(DOUBLE, FLOAT, LONG, INT)) {
         Map<String, Object> kernel = new SemiringCode(algebra, type).model();
         tree.write("simd." + kernel.get("name"), "SemiringKernel", kernel);
+        tree.write("contract." + kernel.get("twin"), "SemiringTwin", kernel);
         kernels.add(kernel);
       }
     }
+    tree.write("contract.SemiringTwins", "SemiringTwins", Map.of("kernels", kernels));
     tree.write("simd.SemiringKernels", "SemiringKernels", Map.of("kernels", kernels));
   }
 

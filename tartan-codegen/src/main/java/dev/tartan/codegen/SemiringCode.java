@@ -46,7 +46,7 @@ record SemiringCode(Algebra algebra, Primitive type) {
     model.put("zero", zero());
     model.put("add", algebra.add);
     model.put("multiply", algebra.multiply);
-    model.put("scalarAdd", arithmetic() ? "x + y" : "Math." + algebra.add + "(x, y)");
+    model.put("scalarAdd", scalar(algebra.add));
     model.put("clamp", halvesInfinity() ? "." + algebra.add + "(ZERO / 2)" : "");
     model.put("guard", guard().isEmpty() ? List.of() : List.of(guard()));
     model.put("tiles", List.of(tile(1), tile(2)));
@@ -57,7 +57,36 @@ record SemiringCode(Algebra algebra, Primitive type) {
         List.of(Map.of("kind", "Vector", "moves", true), Map.of("kind", "Scalar", "moves", false)));
     model.put("one", terms(1));
     model.put("four", terms(4));
+    addTwin(model);
     return model;
+  }
+
+  /** The same steps on one lane, where {@code s} is the sum and {@code x} and {@code y} factors. */
+  private void addTwin(Map<String, Object> model) {
+    model.put("twin", type.title() + algebra.title + "Twin");
+    model.put("scalarMultiply", scalar(algebra.multiply));
+    model.put("scalarClamp", halvesInfinity() ? "add(x, ZERO / 2)" : "x");
+    model.put(
+        "scalarTileResult", halvesInfinity() ? "add(s, ZERO / 4) == ZERO / 4 ? ZERO : s" : "s");
+    String plain = "add(s, multiply(x, y))";
+    model.put(
+        "scalarStep",
+        arithmetic() && type.floating() ? "FUSED ? Math.fma(x, y, s) : " + plain : plain);
+    String product = algebra == Algebra.MAX_MIN ? "y < x ? y : x" : "multiply(x, y)";
+    String better = algebra == Algebra.MIN_PLUS ? "t < s" : "s < t";
+    model.put(
+        "scalarTileStep",
+        arithmetic() || !type.floating()
+            ? "return step(s, x, y);"
+            : "var t = %s; return %s ? t : s;".formatted(product, better));
+  }
+
+  private static String scalar(String operator) {
+    return switch (operator) {
+      case "add" -> "x + y";
+      case "mul" -> "x * y";
+      default -> "Math." + operator + "(x, y)";
+    };
   }
 
   private boolean arithmetic() {

@@ -20,6 +20,10 @@ public final class Raw {
   /** Masking an address shows the JIT that it lies in MEMORY, which drops the bounds checks. */
   public static final long ADDRESS = (1L << 57) - 1;
 
+  /** The tartan command exports this package. Results are the same without it. */
+  private static final boolean DIRECT =
+      Object.class.getModule().isExported("jdk.internal.misc", Raw.class.getModule());
+
   private Raw() {}
 
   /**
@@ -30,55 +34,83 @@ public final class Raw {
   }
 
   public static byte getByte(long address) {
-    return MEMORY.get(JAVA_BYTE, address);
+    return DIRECT ? DirectAccess.getByte(address) : MEMORY.get(JAVA_BYTE, address);
   }
 
   public static void setByte(long address, byte value) {
-    MEMORY.set(JAVA_BYTE, address, value);
+    if (DIRECT) {
+      DirectAccess.setByte(address, value);
+    } else {
+      MEMORY.set(JAVA_BYTE, address, value);
+    }
   }
 
   public static short getShort(long address) {
-    return MEMORY.get(JAVA_SHORT_UNALIGNED, address);
+    return DIRECT ? DirectAccess.getShort(address) : MEMORY.get(JAVA_SHORT_UNALIGNED, address);
   }
 
   public static void setShort(long address, short value) {
-    MEMORY.set(JAVA_SHORT_UNALIGNED, address, value);
+    if (DIRECT) {
+      DirectAccess.setShort(address, value);
+    } else {
+      MEMORY.set(JAVA_SHORT_UNALIGNED, address, value);
+    }
   }
 
   public static int getInt(long address) {
-    return MEMORY.get(JAVA_INT_UNALIGNED, address);
+    return DIRECT ? DirectAccess.getInt(address) : MEMORY.get(JAVA_INT_UNALIGNED, address);
   }
 
   public static void setInt(long address, int value) {
-    MEMORY.set(JAVA_INT_UNALIGNED, address, value);
+    if (DIRECT) {
+      DirectAccess.setInt(address, value);
+    } else {
+      MEMORY.set(JAVA_INT_UNALIGNED, address, value);
+    }
   }
 
   public static long getLong(long address) {
-    return MEMORY.get(JAVA_LONG_UNALIGNED, address);
+    return DIRECT ? DirectAccess.getLong(address) : MEMORY.get(JAVA_LONG_UNALIGNED, address);
   }
 
   public static void setLong(long address, long value) {
-    MEMORY.set(JAVA_LONG_UNALIGNED, address, value);
+    if (DIRECT) {
+      DirectAccess.setLong(address, value);
+    } else {
+      MEMORY.set(JAVA_LONG_UNALIGNED, address, value);
+    }
   }
 
   public static float getFloat(long address) {
-    return MEMORY.get(JAVA_FLOAT_UNALIGNED, address);
+    return DIRECT ? DirectAccess.getFloat(address) : MEMORY.get(JAVA_FLOAT_UNALIGNED, address);
   }
 
   public static void setFloat(long address, float value) {
-    MEMORY.set(JAVA_FLOAT_UNALIGNED, address, value);
+    if (DIRECT) {
+      DirectAccess.setFloat(address, value);
+    } else {
+      MEMORY.set(JAVA_FLOAT_UNALIGNED, address, value);
+    }
   }
 
   public static double getDouble(long address) {
-    return MEMORY.get(JAVA_DOUBLE_UNALIGNED, address);
+    return DIRECT ? DirectAccess.getDouble(address) : MEMORY.get(JAVA_DOUBLE_UNALIGNED, address);
   }
 
   public static void setDouble(long address, double value) {
-    MEMORY.set(JAVA_DOUBLE_UNALIGNED, address, value);
+    if (DIRECT) {
+      DirectAccess.setDouble(address, value);
+    } else {
+      MEMORY.set(JAVA_DOUBLE_UNALIGNED, address, value);
+    }
   }
 
   /** Copies bytes between ranges that may overlap. */
   public static void copy(long source, long target, long bytes) {
-    MemorySegment.copy(MEMORY, source, MEMORY, target, bytes);
+    if (DIRECT) {
+      DirectAccess.copy(source, target, bytes);
+    } else {
+      MemorySegment.copy(MEMORY, source, MEMORY, target, bytes);
+    }
   }
 }

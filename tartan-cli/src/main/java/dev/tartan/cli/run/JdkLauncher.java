@@ -38,6 +38,7 @@ final class JdkLauncher {
   /** The start script gives these for the command's own use. */
   private static final List<String> OWN_OPTIONS =
       List.of(
+          "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
           "--add-exports=java.base/jdk.internal.module=ALL-UNNAMED",
           "--add-exports=jdk.compiler/com.sun.tools.javac.launcher=ALL-UNNAMED");
 

@@ -27,6 +27,8 @@ public final class OpenBlas {
   /** OpenBLAS ends the process when more threads are inside it than it has buffers for. */
   private static final Semaphore TURNS = new Semaphore(128);
 
+  private static final Turn TURN = TURNS::release;
+
   /** The right to call the library, until closed. */
   public interface Turn extends AutoCloseable {
     @Override
@@ -53,7 +55,7 @@ public final class OpenBlas {
   /** Waits until the library has room for another thread. */
   public static Turn takeTurn() {
     TURNS.acquireUninterruptibly();
-    return TURNS::release;
+    return TURN;
   }
 
   /**

@@ -128,7 +128,7 @@ final class BlockedBlasProduct implements Engine {
     return new BlasBlock(role, elementBytes, rows, columns, transposed);
   }
 
-  private static long shortestStride(List<Axis> axes, Role role) {
+  static long shortestStride(List<Axis> axes, Role role) {
     long shortest = Long.MAX_VALUE;
     for (Axis axis : axes) {
       shortest = Math.min(shortest, Axis.distance(axis.stride(role)));

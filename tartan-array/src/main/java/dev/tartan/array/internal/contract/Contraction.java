@@ -41,9 +41,16 @@ public final class Contraction {
       boolean accumulate) {
     SemiringOps ring = SemiringOps.of(semiring);
     requireOutput(out, ring, a, b);
-    List<Axis> axes = Labels.axes(a, aLabels, b, bLabels, out, outLabels);
+    boolean empty = a.size() == 0 || b.size() == 0 || out.size() == 0;
     try {
-      if (a.size() > 0 && b.size() > 0 && out.size() > 0) {
+      Shortcut shortcut =
+          empty ? null : Shortcuts.find(a, aLabels, b, bLabels, out, outLabels, ring);
+      if (shortcut != null) {
+        shortcut.run(a.address(), b.address(), out.address(), accumulate);
+        return;
+      }
+      List<Axis> axes = Labels.axes(a, aLabels, b, bLabels, out, outLabels);
+      if (!empty) {
         Scheduler.run(
             new Job(ring, Operand.of(a), Operand.of(b), Operand.of(out), axes, accumulate));
       } else if (!accumulate) {

@@ -20,12 +20,12 @@ final class LoopNest implements Engine {
   private static final long RUN_BYTES = 1 << 14;
 
   private final Job job;
-  private final @Nullable SimdKernel simd;
+  private final @Nullable GatedKernel simd;
 
   /** The axis that vectors run along, if {@link #simd} is there. */
   private final int run;
 
-  private LoopNest(Job job, @Nullable SimdKernel simd, int run) {
+  private LoopNest(Job job, @Nullable GatedKernel simd, int run) {
     this.job = job;
     this.simd = simd;
     this.run = run;
@@ -44,7 +44,7 @@ final class LoopNest implements Engine {
 
   /** Plans with vectors along the best axis that is contiguous wherever it moves, if any is. */
   static LoopNest of(Job job) {
-    SimdKernel simd = Kernels.simd(job);
+    GatedKernel simd = Kernels.simd(job);
     LoopNest best = new LoopNest(job, null, -1);
     if (simd == null || !simd.streams()) {
       return best;

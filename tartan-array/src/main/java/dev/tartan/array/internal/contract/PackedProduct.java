@@ -33,7 +33,7 @@ final class PackedProduct implements Engine {
   private static final double JUMP_CYCLES = 48;
 
   private final Job job;
-  private final @Nullable SimdKernel simd;
+  private final @Nullable GatedKernel simd;
   private final int elementBytes;
   private final Groups groups;
 

@@ -43,6 +43,16 @@ final class Routes {
     return blas != null && prefers(blas, java) ? blas : java;
   }
 
+  /** The estimate for a floating-point job, real or complex, with a SIMD kernel's handicap. */
+  static double cycles(Job job) {
+    Engine blas = blas(job);
+    double java =
+        job.dtype().isComplex()
+            ? ComplexProduct.cycles(job)
+            : java(job).cycles() * LONG_JOB_HANDICAP;
+    return blas == null ? java : Math.min(blas.cycles(), java);
+  }
+
   private static boolean prefers(Engine blas, Engine java) {
     double cycles = java.cycles();
     return blas.cycles() < cycles * (cycles > LONG_JOB_CYCLES ? LONG_JOB_HANDICAP : JAVA_HANDICAP);

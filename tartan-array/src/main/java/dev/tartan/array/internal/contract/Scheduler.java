@@ -29,9 +29,23 @@ final class Scheduler {
     if (job.work() <= Routes.TINY_WORK) {
       Staging.run(job);
     } else if (!sumFirst(job) && !sumFirst(job.swapped())) {
-      double cost = (double) job.work() + ELEMENT_COST * job.traffic();
-      runInParts(job, Parallel.parts((long) cost, WORK_PER_THREAD));
+      runInParts(job, parts(job));
     }
+  }
+
+  /** Whether a job would go to one engine as it is, on this thread. */
+  static boolean runsWhole(Job job) {
+    for (Axis axis : job.axes()) {
+      if (axis.c() == 0 ? axis.a() == 0 || axis.b() == 0 : axis.a() == 0 && axis.b() == 0) {
+        return false;
+      }
+    }
+    return parts(job) == 1;
+  }
+
+  private static int parts(Job job) {
+    double cost = (double) job.work() + ELEMENT_COST * job.traffic();
+    return Parallel.parts((long) cost, WORK_PER_THREAD);
   }
 
   /** Sums {@code a} over the axes that only it has, so that the product need not repeat it. */

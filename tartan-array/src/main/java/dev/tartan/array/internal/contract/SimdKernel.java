@@ -11,19 +11,11 @@ public interface SimdKernel {
   /** As {@link #tile1}, two vectors wide, each with its own place in the output. */
   void tile2(TileSteps steps, long a, long b, long[] rows, int i, long c0, long c1);
 
-  /** Whether a panel is free of what tiles get wrong: NaN, what makes NaN, and huge integers. */
-  boolean tilesAreExact(long block, int rows, long rowBytes, int columns);
-
   /**
    * Writes or adds contiguous columns of a tile to the output, whose rows start at the offsets
    * {@code rows[from]} to {@code rows[to - 1]}.
    */
   void store(long tile, long c, long[] rows, int from, int to, int columns, boolean add);
-
-  /** Whether {@link #dots} and {@link #axpys} exist. */
-  default boolean streams() {
-    return false;
-  }
 
   /**
    * Contracts a box with one more summed axis, of {@code run} elements: a vector or more,

@@ -92,6 +92,18 @@ final class ContractionPropertyTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"FLOAT64", "FLOAT32", "COMPLEX128", "COMPLEX64"})
+  void smallProductsMatchWhenTheirRouteIsReused(DType dtype) {
+    Random random = new Random(11);
+    for (int i = 0; i < 100; i++) {
+      ContractionCase shape = ContractionCase.random(random, 4000);
+      for (boolean plain : new boolean[] {true, true, false}) {
+        shape.check(random, PLUS_TIMES, dtype, dtype, plain);
+      }
+    }
+  }
+
   @Test
   void jobsThatSpanSeveralBlocksAndThreads() {
     Random random = new Random(3);

@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.tartan.array.internal.SemiringOps;
 import dev.tartan.array.internal.Simd;
 import dev.tartan.array.internal.blas.OpenBlas;
 import dev.tartan.testkit.Prerequisite;
@@ -38,6 +39,10 @@ final class FallbackTest {
     ContractionCase product = ContractionCase.of("ik,jk->ij", 48, 90, 20);
     product.check(random, PLUS_TIMES, FLOAT32, FLOAT32, true);
     product.check(random, PLUS_TIMES, COMPLEX128, COMPLEX128, true);
+    if (Simd.AVAILABLE) {
+      TwinsTest.checkAll(SemiringOps.Kind.PLUS_TIMES);
+      TwinsTest.checkAll(SemiringOps.Kind.MIN_PLUS);
+    }
     System.out.print(Simd.VECTOR_BYTES);
   }
 
