@@ -21,6 +21,7 @@
     <module>tartan-linalg</module>
     <module>tartan-tensor</module>
     <module>tartan-io</module>
+    <module>tartan-kotlin</module>
     <module>tartan-cuda</module>
     <module>tartan-cli</module>
     <module>bench</module>

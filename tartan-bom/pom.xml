@@ -48,6 +48,11 @@
         <artifactId>tartan-io</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>dev.tartan</groupId>
+        <artifactId>tartan-kotlin</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 </project>
