@@ -133,7 +133,12 @@ public final class FileJob {
     try {
       result = call.call();
     } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError fault) {
-      throw sharedFailure(lowestRankWhere(true), Reasons.of(fault));
+      // In reading, a damaged file can make a decoder fail in any way.
+      if (fault instanceof RuntimeException other && isWrite && !Reasons.concernsFile(other)) {
+        throw other;
+      }
+      String reason = Reasons.of(fault);
+      throw sharedFailure(lowestRankWhere(true), reason);
     }
     int failed = lowestRankWhere(false);
     if (failed < ranks()) {

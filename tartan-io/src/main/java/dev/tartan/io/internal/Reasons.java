@@ -8,14 +8,31 @@ import java.nio.BufferUnderflowException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import java.util.concurrent.CancellationException;
 import java.util.zip.ZipException;
 
 /** Puts a failure into words for someone who has the file, not the stack trace. */
-final class Reasons {
+public final class Reasons {
   private Reasons() {}
+
+  static boolean concernsFile(RuntimeException failure) {
+    return failure instanceof BadFile
+        || failure instanceof UncheckedIOException
+        || failure instanceof OutOfNativeMemoryException;
+  }
+
+  /** Reads the file that is being replaced, whose damage is no fault of the program. */
+  public static <T> T inOldFile(FileJob.Call<T> reading) {
+    try {
+      return reading.call();
+    } catch (IOException | RuntimeException | StackOverflowError fault) {
+      throw new BadFile(of(fault));
+    }
+  }
 
   static String of(Throwable failure) {
     return switch (failure) {
+      case CancellationException interrupt -> throw interrupt;
       case BadFile bad -> (bad.line() > 0 ? "line " + bad.line() + ": " : "") + bad.reason();
       case UncheckedIOException wrapper when wrapper.getCause() != null -> of(wrapper.getCause());
       case NoSuchFileException _ -> "no such file or directory";

@@ -7,6 +7,7 @@ import dev.tartan.Tensor;
 import dev.tartan.io.internal.BadFile;
 import dev.tartan.io.internal.Checkpoint;
 import dev.tartan.io.internal.FileJob;
+import dev.tartan.io.internal.Reasons;
 import dev.tartan.io.internal.binary.FlatFile;
 import dev.tartan.io.internal.binary.StoredArray;
 import io.jhdf.BufferBuilder;
@@ -96,7 +97,7 @@ public final class Hdf5Writer {
     checkpoint.tensors().forEach(Hdf5Writer::requireWritable);
     KeptDatasets old = new KeptDatasets(checkpoint);
     if (checkpoint.addsTo(job)) {
-      job.attempt(() -> old.readFrom(job.file()));
+      job.attempt(() -> Reasons.inOldFile(() -> old.readFrom(job.file())));
     }
     Set<String> names = new HashSet<>(old.datasets().keySet());
     names.addAll(checkpoint.tensors().keySet());
