@@ -14,10 +14,11 @@ import org.jspecify.annotations.Nullable;
  * are in rows along axis 0, which for one axis are elements. A contiguous {@code NdArray} is sent
  * from and received into its own memory; everything else is copied once.
  *
- * <p><b>Collective</b> calls must be made by all ranks in the same order. Embedded ranks, and MPI
- * ranks under {@code -Dtartan.checks=collective}, compare their calls first: after a mismatch or
- * one rank's bad argument all ranks throw, and the communicator stays usable. Unchecked, a bad
- * argument that only some ranks have, or a lack of memory there, may end the job instead.
+ * <p><b>Collective</b> calls must be made by all ranks in the same order. The ranks compare their
+ * calls first: after a mismatch or one rank's bad argument all ranks throw, and the communicator
+ * stays usable. Under MPI such a fault in a neighbour exchange or a non-blocking collective may end
+ * the job instead. A deadlock ends the job, with each rank's call; so does interrupting a rank that
+ * has waited for about a second.
  *
  * <p>A communicator of several ranks belongs to the thread that runs its body.
  */

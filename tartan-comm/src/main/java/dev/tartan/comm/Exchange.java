@@ -39,6 +39,12 @@ public sealed interface Exchange<A> permits RowExchange {
   /** Receives into a buffer, or into the replacement that the policy allows. */
   Exchange<A> into(A buffer, Resize resize);
 
+  /** Receives into the first rows of a buffer, which keeps its others. A short one is refused. */
+  Exchange<A> intoStart(A buffer);
+
+  /** Receives into a buffer of any shape with the result's number of elements, row by row. */
+  Exchange<A> intoReshaped(A buffer);
+
   /** Sends the rows to the root. Other ranks get none, and ignore what they said of receiving. */
   Received<A> gather(int root);
 

@@ -36,10 +36,25 @@ public sealed interface Messenger permits Communicator, TaggedMessenger {
   <A> Message<A> receiveInto(A buffer, int source, Resize resize);
 
   /**
+   * Receives into the first rows of a buffer, which keeps its others. The envelope says how many
+   * came. A buffer that is too short is refused, and the message can still be received.
+   */
+  <A> Message<A> receiveIntoStart(A buffer, int source);
+
+  /** Receives into a buffer of any shape with the message's type and number of elements. */
+  <A> Message<A> receiveReshaped(A buffer, int source);
+
+  /**
    * Starts a receive into a buffer of exactly the message's type and shape. The request owns the
    * buffer until it is complete.
    */
   <A> Request<Message<A>> startReceive(A buffer, int source);
+
+  /** As {@link #startReceive}, into a buffer that {@link #receiveIntoStart} would take. */
+  <A> Request<Message<A>> startReceiveIntoStart(A buffer, int source);
+
+  /** As {@link #startReceive}, into a buffer that {@link #receiveReshaped} would take. */
+  <A> Request<Message<A>> startReceiveReshaped(A buffer, int source);
 
   /** Sends to one rank while receiving data of the same class from another, without deadlock. */
   <A> A sendReceive(A data, int destination, int source);

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.function.Executable;
  * that takes just a communicator is one clause.
  */
 final class Contract {
-  /** A clause that needs the ranks to compare their calls. */
+  /** A clause that needs {@code tartan.checks=collective} under MPI. */
   @Retention(RetentionPolicy.RUNTIME)
   @interface Checked {}
 
@@ -32,6 +32,7 @@ final class Contract {
           ExchangeContract.class,
           ReductionContract.class,
           MessageContract.class,
+          BufferContract.class,
           TopologyContract.class,
           ObjectContract.class,
           MisuseContract.class);

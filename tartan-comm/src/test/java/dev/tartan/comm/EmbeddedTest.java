@@ -86,6 +86,22 @@ class EmbeddedTest {
   }
 
   @Test
+  void anInterruptOfALongWaitEndsTheRun() {
+    Communicator.Body body =
+        comm -> {
+          if (comm.rank() == 0) {
+            Thread.currentThread().interrupt();
+          }
+          // Rank 1 never comes, yet keeps running until the run has failed.
+          while (comm.rank() == 1 && comm.tryProbe(0).isEmpty()) {
+            Thread.sleep(10);
+          }
+          comm.barrier();
+        };
+    assertMentions(failureOf(2, body), "CancellationException", "barrier at EmbeddedTest.java:");
+  }
+
+  @Test
   void aForgottenRequestIsReported() {
     assertMentions(failureOf(2, Communicator::startBarrier), "without awaiting its barrier");
   }

@@ -13,6 +13,7 @@ import dev.tartan.array.NdArray;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.comm.internal.format.Descriptor;
 import dev.tartan.comm.internal.format.Destination;
+import dev.tartan.comm.internal.format.Fit;
 import dev.tartan.comm.internal.format.Formats;
 import java.util.Arrays;
 import java.util.SplittableRandom;
@@ -202,7 +203,7 @@ final class ExchangeContract {
     NdArray buffer = data.copy();
     Descriptor wanted = Formats.of(buffer).describe(buffer);
     Strided sent = Formats.of(data).pack(data).contiguous();
-    Strided filled = Destination.of(Formats.of(buffer), wanted, buffer, Resize.EXACT).memory();
+    Strided filled = Destination.of(Formats.of(buffer), wanted, buffer, Fit.EXACT).memory();
     assertEquals(Strided.of(data).address(), sent.address());
     assertEquals(Strided.of(buffer).address(), filled.address());
     long before = comm.bytesSent();

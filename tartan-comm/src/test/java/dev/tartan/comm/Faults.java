@@ -1,7 +1,5 @@
 package dev.tartan.comm;
 
-import static org.junit.jupiter.api.Assertions.assertThrows;
-
 import dev.tartan.array.Monoid;
 import dev.tartan.testkit.Subprocess;
 import java.io.IOException;
@@ -20,12 +18,6 @@ final class Faults {
               case "throws" -> throwBesideALiveThread();
               case "exits" -> System.exit(0);
               case "dies" -> Subprocess.of("kill", "-KILL", ProcessHandle.current().pid()).run();
-              case "returns" -> {
-                return;
-              }
-              case "swallows" ->
-                  assertThrows(
-                      IllegalArgumentException.class, () -> comm.allReduce(1.0, Monoid.BIT_OR));
               default -> throw new IllegalArgumentException(args[0]);
             }
           }

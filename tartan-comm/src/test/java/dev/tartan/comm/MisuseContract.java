@@ -6,6 +6,7 @@ import static dev.tartan.comm.Contract.longs;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tartan.array.DType;
 import dev.tartan.array.Monoid;
@@ -121,13 +122,17 @@ final class MisuseContract {
     }
   }
 
-  @Contract.Checked
   static void oneRanksErrorStopsAll(Communicator comm) {
     boolean last = comm.rank() == comm.size() - 1;
     assertRefused(
         REFUSAL,
         () -> comm.reduction(new int[2], Monoid.SUM).into(new int[last ? 3 : 2]).toAll(),
         "the buffer is");
+  }
+
+  @Contract.Checked
+  static void oneRanksErrorInCountsOrInTheBackgroundStopsAll(Communicator comm) {
+    boolean last = comm.rank() == comm.size() - 1;
     assertRefused(
         REFUSAL,
         () -> comm.exchange(new int[comm.size()]).receiveCount(last ? 2 : 1).allToAll(),
@@ -137,7 +142,6 @@ final class MisuseContract {
         () -> comm.startAllReduce(last ? null : new int[1], Monoid.SUM).await());
   }
 
-  @Contract.Checked
   static void mismatchesNameRanksAndSites(Communicator comm) {
     if (comm.size() == 1) {
       return;
@@ -164,6 +168,39 @@ final class MisuseContract {
     NdArray table = NdArray.zeros(DType.INT8, 2 + odd, 3 - odd);
     assertRefused(REFUSAL, () -> comm.allReduce(table, Monoid.SUM), "(2, 3)", "(3, 2)");
     assertRefused(REFUSAL, () -> comm.allGather(table), "row shape");
-    assertRefused(REFUSAL, () -> comm.startAllReduce(new int[odd], Monoid.SUM).await(), "shape");
+    assertRefused(REFUSAL, () -> comm.broadcastInto(new int[1], odd), "root 0");
+    assertRefused(REFUSAL, () -> comm.reduce(new int[1], Monoid.SUM, odd), "root 1");
+    NdArray same = NdArray.zeros(odd == 1 ? DType.INT64 : DType.FLOAT64, comm.size());
+    assertRefused(REFUSAL, () -> comm.reduction(same, Monoid.SUM).inPlace().toAll(), "float64");
+    assertRefused(REFUSAL, () -> comm.exchange(same).into(same.copy()).allToAll(), "float64");
+  }
+
+  @Contract.Checked
+  static void mismatchesInTheBackgroundThrowToo(Communicator comm) {
+    if (comm.size() > 1) {
+      int[] data = new int[comm.rank() == 1 ? 1 : 0];
+      assertRefused(REFUSAL, () -> comm.startAllReduce(data, Monoid.SUM).await(), "shape");
+    }
+  }
+
+  /** A contiguous array takes a shortcut, which must meet the general code of the other ranks. */
+  static void ranksMayHoldTheirDataDifferently(Communicator comm) {
+    NdArray ones = NdArray.of(longs(comm.size(), _ -> 1));
+    NdArray mine = comm.rank() % 2 == 0 ? ones : Contract.strided(ones);
+    assertEquals(
+        comm.size(), comm.reduction(mine, Monoid.SUM).into(ones.copy()).toAll().getLong(0));
+    NdArray target = NdArray.zeros(DType.INT64, comm.size());
+    assertEquals(1, comm.exchange(mine).into(target).allToAll().data().getLong(-1));
+    Neighborhood next = comm.graph(new int[] {(comm.rank() + 1) % comm.size()});
+    target.fill(0);
+    assertEquals(1, comm.exchange(mine).into(target).neighborAllToAll(next).data().getLong(-1));
+  }
+
+  static void aShortCallLeavesAnInterruptPending(Communicator comm) {
+    // Warm, so that no rank is long in coming.
+    comm.allReduce(1, Monoid.SUM);
+    Thread.currentThread().interrupt();
+    assertEquals(comm.size(), comm.allReduce(1, Monoid.SUM));
+    assertTrue(Thread.interrupted());
   }
 }

@@ -92,26 +92,9 @@ class MpiTest {
 
   @ParameterizedTest
   @EnumSource
-  void checkedModeNamesARankThatLeft(MpiLauncher mpi) {
-    assertMentions(
-        failureOf(mpi.launch(2, job(Faults.class, List.of(CHECKED), "returns"))),
-        "rank 1: left",
-        "allReduce at Faults.java:");
-  }
-
-  @Test
-  void aSwallowedArgumentErrorStrandsNobody() {
-    assertMentions(
-        failureOf(MpiLauncher.OPEN_MPI.launch(2, job(Faults.class, List.of(), "swallows"))),
-        "while other ranks went on",
-        "bit-or");
-  }
-
-  @ParameterizedTest
-  @EnumSource
   void theWrongLibraryIsAnError(MpiLauncher mpi) {
     String other = mpi == MpiLauncher.MPICH ? "libmpi.so.40" : "libmpich.so.12";
-    Subprocess job = job(Faults.class, List.of("-Dtartan.mpi.library=" + other), "returns");
+    Subprocess job = job(Faults.class, List.of("-Dtartan.mpi.library=" + other), "exits");
     assertMentions(failureOf(mpi.launch(2, job)), "started 2 ranks", other);
   }
 

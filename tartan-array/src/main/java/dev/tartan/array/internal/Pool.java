@@ -212,8 +212,10 @@ public final class Pool {
       throw refusal(bytes);
     }
     freeIdleDownTo(Math.min(highWater, limit) - liveBytes - capacity);
+    NodeBudget.claim(capacity, this::trim);
     long address = SystemMemory.allocate(capacity);
     if (address == 0) {
+      NodeBudget.release(capacity);
       throw new OutOfNativeMemoryException(
           "the operating system refused " + ByteSize.describe(bytes) + " of memory");
     }
@@ -226,6 +228,7 @@ public final class Pool {
       var size = sizes.next();
       while (idleBytes > bytes && !size.getValue().isEmpty()) {
         SystemMemory.free(size.getValue().removeLast(), size.getKey());
+        NodeBudget.release(size.getKey());
         idleBytes -= size.getKey();
       }
       if (size.getValue().isEmpty()) {

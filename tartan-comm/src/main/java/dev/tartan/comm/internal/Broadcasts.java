@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.Strided;
-import dev.tartan.comm.Resize;
 import dev.tartan.comm.internal.format.Descriptor;
 import dev.tartan.comm.internal.format.Destination;
+import dev.tartan.comm.internal.format.Fit;
 import dev.tartan.comm.internal.format.Format;
 import dev.tartan.comm.internal.format.Formats;
 import java.lang.foreign.MemorySegment;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Broadcasts {
   /** What the root has, and the format in which this rank takes it. */
   record Announcement<A>(Descriptor descriptor, int code, @Nullable A example) {
-    /** This may throw on some ranks alone, so it belongs in a checked step. */
+    /** This may throw on some ranks alone, so it belongs in an agreed step. */
     Format<A> format() {
       Format<A> format = example == null ? Formats.ofCode(code) : Formats.of(example);
       format.requireHolds(descriptor);
@@ -36,7 +36,7 @@ final class Broadcasts {
             () -> {
               call.root(root);
               if (!isRoot) {
-                return new Outgoing(emptyHeader(), Strided.empty(DType.INT8, 0));
+                return new Outgoing(emptyHeader(call), Strided.empty(DType.INT8, 0));
               }
               Strided data = Formats.of(value).pack(requireNonNull(value)).contiguous();
               return new Outgoing(header(call, value, data), data);
@@ -54,9 +54,9 @@ final class Broadcasts {
   }
 
   static <A> A broadcastInto(Member member, A array, int root) {
-    Call call = member.call("broadcastInto").sizedBy(array);
+    Call call = member.call("broadcastInto");
     Destination<A> destination =
-        call.check(
+        call.agree(
             () -> {
               call.root(root);
               Format<A> format = Formats.of(array);
@@ -65,7 +65,7 @@ final class Broadcasts {
               call.fact("type", descriptor.element()).fact("shape", descriptor.visibleShape());
               return member.rank() == root
                   ? new Destination<>(format, format.pack(array).contiguous(), array, false)
-                  : Destination.of(format, descriptor, array, Resize.EXACT);
+                  : Destination.of(format, descriptor, array, Fit.EXACT);
             });
     move(member, destination.memory(), root);
     return destination.finish();
@@ -79,7 +79,8 @@ final class Broadcasts {
   }
 
   /** Room for the root's header. */
-  static Strided emptyHeader() {
+  static Strided emptyHeader(Call call) {
+    call.offer(0);
     return Strided.empty(DType.INT8, Descriptor.MAX_BYTES);
   }
 

@@ -3,16 +3,12 @@ package dev.tartan.comm.internal;
 import static java.util.stream.Collectors.joining;
 
 import dev.tartan.array.internal.Axes;
-import dev.tartan.comm.internal.format.Formats;
-import dev.tartan.comm.internal.mpi.MpiJob;
-import dev.tartan.comm.internal.transport.Pending;
-import dev.tartan.comm.internal.transport.Sharing;
+import dev.tartan.comm.internal.transport.Ballot;
 import dev.tartan.comm.internal.transport.Tags;
-import java.time.Duration;
+import dev.tartan.comm.internal.transport.Wait;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongBinaryOperator;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,12 +17,6 @@ import org.jspecify.annotations.Nullable;
  * their facts and fail together before any data moves.
  */
 final class Call {
-  /** How long an unchecked rank with a bad argument waits to hear that the others have one too. */
-  private static final Duration PATIENCE = Duration.ofSeconds(5);
-
-  /** From this size on, agreeing that memory was found costs little beside moving the data. */
-  static final long LARGE_BYTES = 4 << 20;
-
   private record Fact(String label, Object value) {
     @Override
     public String toString() {
@@ -37,21 +27,31 @@ final class Call {
   private final Member member;
   private final String operation;
   private final long sequence;
-  private final List<Fact> facts = new ArrayList<>();
-  private boolean alwaysAgrees;
+  private final List<Fact> facts = new ArrayList<>(4);
+  private long fingerprint;
+  private boolean offering;
   private long offer;
-  private long[] shared = {};
+  private long[] offers = {};
   private @Nullable Throwable failure;
 
   Call(Member member, String operation, long sequence) {
     this.member = member;
     this.operation = operation;
     this.sequence = sequence;
+    this.fingerprint = mix(mix(0, sequence), operation.hashCode());
   }
 
   /** States something that must be the same on all ranks. */
   Call fact(String label, Object value) {
     facts.add(new Fact(label, value));
+    if (value instanceof long[] numbers) {
+      for (long number : numbers) {
+        fingerprint = mix(fingerprint, number);
+      }
+      fingerprint = mix(fingerprint, numbers.length);
+    } else {
+      fingerprint = mix(fingerprint, value.toString().hashCode());
+    }
     return this;
   }
 
@@ -59,23 +59,16 @@ final class Call {
     fact("root", member.requireRank("root", root));
   }
 
-  /** Makes every {@link #check} agree if the data, which all ranks have as much of, is large. */
-  Call sizedBy(@Nullable Object data) {
-    alwaysAgrees = Formats.bytesOf(data) >= LARGE_BYTES;
-    return this;
-  }
-
-  /** Gives a number to the next step that is agreed. */
+  /** Gives a number to the next step that is agreed. All ranks give one, or none. */
   Call offer(long number) {
+    offering = true;
     offer = number;
     return this;
   }
 
   /** Every rank's offer, after a step that was agreed. */
   long[] offers() {
-    long[] offers = new long[member.size()];
-    Arrays.setAll(offers, rank -> member.size() == 1 ? offer : shared[2 * rank + 1]);
-    return offers;
+    return member.size() == 1 ? new long[] {offer} : offers;
   }
 
   /** How many collective calls came before this one. */
@@ -83,13 +76,17 @@ final class Call {
     return sequence;
   }
 
-  /** A tag for this call's messages, if they are to stay under way after it returns. */
+  /** A tag for this call's messages, if other calls may overtake them. */
   int backgroundTag() {
     return Tags.background(sequence);
   }
 
   void agree() {
-    agree(() -> true);
+    if (member.size() > 1) {
+      long[] numbers = vote(offer, offering ? null : Long::sum);
+      offers = offering ? numbers : offers;
+      offering = false;
+    }
   }
 
   /** Runs a local step, and then compares it with the other ranks'. */
@@ -98,117 +95,66 @@ final class Call {
       return step.get();
     }
     try {
-      return attempt(step);
-    } finally {
-      shared = member.transport().share(verdict(), offer);
-      judge(shared);
-    }
-  }
-
-  /** As {@link #agree} in checked mode. Otherwise it communicates only if the step fails. */
-  <T> T check(Supplier<T> step) {
-    if (member.size() == 1 || member.state().isChecked() || alwaysAgrees) {
-      return agree(step);
-    }
-    try {
-      return step.get();
-    } catch (RuntimeException | OutOfMemoryError e) {
-      failure = e;
-      refuse(e);
-      throw e;
-    }
-  }
-
-  /** As {@link #check}, for a call that must not wait: {@link #alongside} compares it later. */
-  <T> T checkLater(Supplier<T> step) {
-    if (member.size() == 1 || !member.state().isChecked()) {
-      return check(step);
-    }
-    try {
-      return attempt(step);
-    } finally {
-      if (failure != null) {
-        alongside(Pending.complete()).await();
-      }
-    }
-  }
-
-  /** Returns a transfer that, in checked mode, also compares this call with the other ranks'. */
-  Pending alongside(Pending transfer) {
-    if (member.size() == 1 || !member.state().isChecked()) {
-      return transfer;
-    }
-    Sharing verdicts = Sharing.start(member.transport(), Tags.FINGERPRINT, verdict(), 0);
-    return Pending.inTurn(verdicts.pending(), () -> judge(verdicts.await()), transfer);
-  }
-
-  private <T extends @Nullable Object> T attempt(Supplier<T> step) {
-    try {
       return step.get();
     } catch (Throwable e) {
       failure = e;
       throw e;
+    } finally {
+      agree();
     }
   }
 
-  /** The other ranks may already be inside MPI, and then only ending the job frees them. */
-  private void refuse(Throwable cause) {
-    Sharing refusals = Sharing.start(member.transport(), Tags.REFUSAL, sequence, 0);
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
-    while (!refusals.pending().test() && System.nanoTime() < deadline) {
-      LockSupport.parkNanos(100_000);
-    }
-    if (!refusals.pending().test() || !allAre(sequence, refusals.await())) {
-      MpiJob.abort(
-          new IllegalStateException(
-              operation
-                  + " failed here while other ranks went on; with -Dtartan.checks=collective"
-                  + " all ranks throw instead",
-              cause));
-    }
-    explain();
+  /** Compares the calls and combines a number of each rank, in the same messages. */
+  long combine(long number, LongBinaryOperator operator) {
+    return member.size() == 1 ? number : vote(number, operator)[0];
   }
 
-  private long verdict() {
-    long hash = mix(0, operation);
-    for (Fact fact : facts) {
-      hash = mix(hash, fact.value);
-    }
-    return hash << 1 | (failure == null ? 0 : 1);
+  /** Runs a local step, and leaves it to the next comparison unless it fails. */
+  <T> T prepare(Supplier<T> step) {
+    return attempt(step, () -> Wait.because(toString(), this::agree));
   }
 
-  private static long mix(long seed, Object value) {
-    long hash = seed;
-    if (value instanceof long[] numbers) {
-      for (long number : numbers) {
-        hash = mix(hash, number);
+  /** Runs a local step. If it fails, {@code refusal} tells the other ranks, and throws. */
+  <T> T attempt(Supplier<T> step, Runnable refusal) {
+    try {
+      return step.get();
+    } catch (RuntimeException | Error e) {
+      if (member.size() > 1) {
+        failure = e;
+        refusal.run();
       }
-      return mix(hash, numbers.length);
+      throw e;
     }
-    return mix(hash, value.toString().hashCode());
+  }
+
+  /** What the ranks compare. Its lowest bit says that this one has failed. */
+  long verdict() {
+    return fingerprint << 1 | (failure == null ? 0 : 1);
+  }
+
+  /** Collective, once all ranks know of a failure or a difference. It always throws. */
+  void explain() {
+    Disagreement.raise(member.transport(), operation, sequence, details(), failure);
+  }
+
+  private long[] vote(long number, @Nullable LongBinaryOperator operator) {
+    Ballot ballot = member.transport().vote(verdict(), number, operator);
+    if (failure != null || !ballot.unanimous()) {
+      explain();
+    }
+    return ballot.numbers();
   }
 
   private static long mix(long hash, long number) {
     return Long.rotateLeft((hash ^ number) * 0x9e3779b97f4a7c15L, 31) + 1;
   }
 
-  private void judge(long[] pairs) {
-    if (failure != null || !allAre(pairs[0], pairs)) {
-      explain();
-    }
+  private String details() {
+    return facts.stream().map(Fact::toString).collect(joining(", "));
   }
 
-  private static boolean allAre(long first, long[] pairs) {
-    for (int i = 0; i < pairs.length; i += 2) {
-      if (pairs[i] != first) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private void explain() {
-    String details = facts.stream().map(Fact::toString).collect(joining(", "));
-    Disagreement.raise(member.transport(), operation, details, failure);
+  @Override
+  public String toString() {
+    return operation + "(" + details() + ")" + (failure == null ? "" : " threw " + failure);
   }
 }

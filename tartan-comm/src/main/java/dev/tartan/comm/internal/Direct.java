@@ -9,10 +9,9 @@ import dev.tartan.comm.internal.transport.Transfer;
 public final class Direct {
   private Direct() {}
 
-  /** Collective: in checked mode, all ranks throw unless they name the same call. Else free. */
+  /** Collective: all ranks throw unless they name the same call. */
   public static void begin(Communicator comm, String operation, long signature) {
-    Call call = member(comm).call(operation);
-    call.check(() -> call.fact("signature", signature));
+    member(comm).call(operation).fact("signature", signature).agree();
   }
 
   /** Runs and counts a transfer, which only the ranks that it names need to join. */

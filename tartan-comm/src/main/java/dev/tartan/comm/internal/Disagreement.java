@@ -29,14 +29,21 @@ final class Disagreement {
 
   /** What one rank did. The last three are empty unless it failed. */
   private record Account(
-      String operation, String details, String site, String type, String cause, String message) {
+      String operation,
+      String sequence,
+      String details,
+      String site,
+      String type,
+      String cause,
+      String message) {
     static Account parse(String text) {
-      String[] fields = text.split(SEPARATOR, 6);
-      return new Account(fields[0], fields[1], fields[2], fields[3], fields[4], fields[5]);
+      String[] fields = text.split(SEPARATOR, 7);
+      return new Account(
+          fields[0], fields[1], fields[2], fields[3], fields[4], fields[5], fields[6]);
     }
 
     String text() {
-      return String.join(SEPARATOR, operation, details, site, type, cause, message);
+      return String.join(SEPARATOR, operation, sequence, details, site, type, cause, message);
     }
   }
 
@@ -44,10 +51,15 @@ final class Disagreement {
 
   /** Collective. It always throws. */
   static void raise(
-      Transport transport, String operation, String details, @Nullable Throwable failure) {
+      Transport transport,
+      String operation,
+      long sequence,
+      String details,
+      @Nullable Throwable failure) {
     Account mine =
         new Account(
             operation,
+            Long.toString(sequence),
             details,
             CallSite.here(),
             typeOf(failure),
@@ -56,6 +68,10 @@ final class Disagreement {
     List<Account> accounts = exchange(transport, mine);
     if (accounts.stream().anyMatch(account -> !account.operation.equals(operation))) {
       throw new IllegalStateException("the ranks are in different collectives" + report(accounts));
+    }
+    if (accounts.stream().anyMatch(account -> !account.sequence.equals(mine.sequence))) {
+      throw new IllegalStateException(
+          "the ranks have made different numbers of collective calls" + report(accounts));
     }
     for (int rank = 0; rank < accounts.size(); rank++) {
       Account first = accounts.get(rank);
@@ -95,18 +111,20 @@ final class Disagreement {
     RankReport report = new RankReport();
     for (int rank = 0; rank < accounts.size(); rank++) {
       Account account = accounts.get(rank);
-      report.add(rank, account.operation + "(" + account.details + ") in " + account.site);
+      String failure = account.type.isEmpty() ? "" : ", which failed: " + account.message;
+      report.add(
+          rank, account.operation + "(" + account.details + ") in " + account.site + failure);
     }
     return report;
   }
 
   private static List<Account> exchange(Transport transport, Account mine) {
     byte[] text = mine.text().getBytes(UTF_8);
-    long[] lengths = Sharing.start(transport, Tags.EXPLANATION, text.length, 0).await();
+    long[] lengths = Sharing.start(transport, Tags.EXPLANATION, text.length).await();
     // Not from the pool: its being full may be the failure.
     Arena arena = Arena.ofAuto();
     MemorySegment[] texts = new MemorySegment[transport.size()];
-    Arrays.setAll(texts, rank -> arena.allocate(lengths[2 * rank]));
+    Arrays.setAll(texts, rank -> arena.allocate(lengths[rank]));
     Transfer.allGather(arena.allocateFrom(JAVA_BYTE, text), texts)
         .start(transport, Tags.EXPLANATION)
         .await();

@@ -72,13 +72,12 @@ public final class EncodedObjects<T> implements ObjectCommunicator<T> {
   @Override
   public SortedMap<Integer, T> sparseAllToAll(Map<Integer, T> values) {
     try (MemoryScope _ = MemoryScope.open()) {
-      // Checked, not agreed: agreeing involves every rank.
       Call call = comm.member().call("sparseAllToAll of objects");
-      SortedMap<Integer, T> sorted = call.check(() -> new TreeMap<>(values));
-      Packet out = call.check(() -> pack(sorted.values()));
+      SortedMap<Integer, T> sorted = call.prepare(() -> new TreeMap<>(values));
+      Packet out = call.agree(() -> pack(sorted.values()));
       int[] destinations = sorted.keySet().stream().mapToInt(Integer::intValue).toArray();
       Received<Strided> in = comm.sparseAllToAll(out.bytes, destinations, out.parts.counts());
-      List<T> decoded = call.check(() -> decode(in));
+      List<T> decoded = call.agree(() -> decode(in));
       int[] sources = in.sources();
       SortedMap<Integer, T> bySource = new TreeMap<>();
       IntStream.range(0, sources.length).forEach(i -> bySource.put(sources[i], decoded.get(i)));

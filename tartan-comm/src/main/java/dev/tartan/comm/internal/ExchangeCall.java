@@ -9,6 +9,7 @@ import dev.tartan.array.internal.Strided;
 import dev.tartan.comm.Received;
 import dev.tartan.comm.internal.format.Descriptor;
 import dev.tartan.comm.internal.format.Destination;
+import dev.tartan.comm.internal.format.Fit;
 import dev.tartan.comm.internal.format.Format;
 import dev.tartan.comm.internal.format.Formats;
 import dev.tartan.comm.internal.transport.Transfer;
@@ -63,7 +64,10 @@ final class ExchangeCall<A> {
   }
 
   Received<A> run(Function<Call, Route> routing) {
-    Outgoing out = step(() -> divide(routing.apply(call)));
+    boolean strict = member.state().isStrict();
+    boolean votes = strict || !pattern.followsEdges();
+    boolean asksCounts = strict || !knowsCounts || pattern == Pattern.ALL_GATHER;
+    Outgoing out = step(votes && asksCounts, () -> divide(routing.apply(call)));
     Broadcasts.Announcement<A> sent =
         out.header == null
             ? new Broadcasts.Announcement<>(Formats.of(data).describePacked(out.rows), 0, data)
@@ -77,22 +81,23 @@ final class ExchangeCall<A> {
       told = partners.values().stream().mapToLong(Long::longValue).toArray();
     } else {
       route = out.route;
-      told = knowsCounts && !member.state().isChecked() ? null : tellCounts(out);
+      told = asksCounts ? tellCounts(out) : null;
     }
-    Incoming<A> in = step(() -> findRoom(sent, route, out, told));
+    Incoming<A> in = step(votes, () -> findRoom(sent, route, out, told));
     move(route, out, in);
-    return new ReceivedRows<>(in.destination.finish(), route.sources(), in.parts);
+    boolean reshaped = target != null && in.parts.end() > 0 && target.fit() == Fit.RESHAPED;
+    long[] shape = reshaped ? sent.descriptor().withRows(in.parts.end()).shape() : null;
+    return new ReceivedRows<>(in.destination.finish(), route.sources(), in.parts, shape);
   }
 
-  /** Where all ranks must talk anyway, they may as well agree. */
-  private <T> T step(Supplier<T> local) {
-    return knowsCounts || pattern.isSparse() ? call.check(local) : call.agree(local);
+  private <T> T step(boolean votes, Supplier<T> local) {
+    return votes ? call.agree(local) : call.prepare(local);
   }
 
   private Outgoing divide(Route route) {
     if (pattern == Pattern.SCATTER && route.destinations().length == 0) {
       Strided nothing = Strided.empty(DType.INT8, 0);
-      return new Outgoing(route, nothing, Parts.packed(new long[0]), Broadcasts.emptyHeader());
+      return new Outgoing(route, nothing, Parts.packed(new long[0]), Broadcasts.emptyHeader(call));
     }
     Format<A> format = Formats.of(data);
     format.requireArray();
@@ -103,16 +108,25 @@ final class ExchangeCall<A> {
       return new Outgoing(route, rows, parts, Broadcasts.header(call, data, rows));
     }
     Descriptor descriptor = format.describePacked(rows);
-    call.fact("type", descriptor.element()).fact("row shape", descriptor.rowShape());
-    if (!pattern.alwaysTellsCounts()) {
-      call.fact("receive counts", knowsCounts ? "known" : "derived");
-    }
+    describe(call, pattern, descriptor.element(), descriptor.rowShape(), knowsCounts);
     if (pattern == Pattern.ALL_TO_ALL) {
-      call.fact("parts", isRegular() ? "of " + parts.counts()[0] : "as given");
+      call.fact("parts", isRegular() ? equalParts(parts.counts()[0]) : "as given");
     } else if (pattern == Pattern.GATHER || pattern == Pattern.ALL_GATHER) {
       call.offer(parts.counts()[0]);
     }
     return new Outgoing(route, rows, parts, null);
+  }
+
+  static void describe(
+      Call call, Pattern pattern, String element, long[] rowShape, boolean knowsCounts) {
+    call.fact("type", element).fact("row shape", rowShape);
+    if (!pattern.alwaysTellsCounts()) {
+      call.fact("receive counts", knowsCounts ? "known" : "derived");
+    }
+  }
+
+  static String equalParts(long rows) {
+    return "of " + rows;
   }
 
   private boolean isRegular() {
@@ -140,11 +154,8 @@ final class ExchangeCall<A> {
     if (pattern == Pattern.ALL_TO_ALL) {
       transport.allToAll(mine, theirs);
     } else {
-      out.route
-          .transfer(
-              Transfer.equalParts(mine, out.route.destinations().length),
-              Transfer.equalParts(theirs, sources))
-          .run(transport);
+      MemorySegment[] send = Transfer.equalParts(mine, out.route.destinations().length);
+      run(out.route, out.route.transfer(send, Transfer.equalParts(theirs, sources)));
     }
     return theirs.toArray(JAVA_LONG);
   }
@@ -170,7 +181,7 @@ final class ExchangeCall<A> {
                 format,
                 wanted,
                 requireNonNull(target.buffer(), "the buffer is null"),
-                target.resize());
+                target.fit());
     if (parts.total() < parts.end()) {
       destination.fillGaps();
     }
@@ -220,12 +231,18 @@ final class ExchangeCall<A> {
       transport.allGather(send[0], whole, receive);
     } else if (pattern == Pattern.ALL_TO_ALL && isRegular()) {
       transport.allToAll(source.asSlice(0, whole.byteSize()), whole);
-    } else if (pattern.isSparse() && knowsCounts) {
-      // A default count of 0 that is wrong must fail here, not leave the sender waiting.
-      transfer.keepingEmptyParts().run(transport);
+    } else {
+      // A count of 0 that is wrong must fail here, not leave the sender waiting.
+      run(route, knowsCounts ? transfer.keepingEmptyParts() : transfer);
+    }
+    member.count(transfer.bytesSent(member.rank()), transfer.bytesReceived(member.rank()));
+  }
+
+  private void run(Route route, Transfer transfer) {
+    if (pattern.followsEdges()) {
+      Neighbors.run(member, call, route, transfer);
     } else {
       transfer.run(transport);
     }
-    member.count(transfer.bytesSent(member.rank()), transfer.bytesReceived(member.rank()));
   }
 }

@@ -26,8 +26,8 @@ public final class Jobs {
 
   public static void run(Communicator.Body body) {
     requireNonNull(body, "body");
-    boolean wantsChecks = wantsChecks();
-    Optional<Launcher> launcher = Launcher.in(System.getenv());
+    boolean wantsStrict = wantsStrict();
+    Optional<Launcher> launcher = Launcher.in(System.getenv()).filter(MpiJob::isNeededBy);
     if (launcher.isEmpty()) {
       runEmbedded(Settings.positiveInt("tartan.ranks").orElse(1), body);
       return;
@@ -35,9 +35,9 @@ public final class Jobs {
     OptionalInt chosenThreads = Settings.positiveInt("tartan.threads");
     MpiJob.run(
         launcher.get(),
-        wantsChecks,
-        (transport, checked, threads) ->
-            runRank(body, transport, checked, chosenThreads.orElse(threads)));
+        wantsStrict,
+        (transport, strict, threads) ->
+            runRank(body, transport, strict, chosenThreads.orElse(threads)));
   }
 
   public static void runEmbedded(int ranks, Communicator.Body body) {
@@ -49,16 +49,17 @@ public final class Jobs {
     EmbeddedJob.run(ranks, transport -> runRank(body, transport, true, threads));
   }
 
-  private static void runRank(
-      Communicator.Body body, Transport transport, boolean checked, int threads) throws Exception {
-    RankState state = new RankState(checked);
+  /** Runs one rank's body on this thread. */
+  public static void runRank(
+      Communicator.Body body, Transport transport, boolean strict, int threads) throws Exception {
+    RankState state = new RankState(strict);
     try (Parallel.Budget _ = Parallel.limit(threads)) {
       body.run(new RankCommunicator(new Member(transport, state)));
     }
     state.end();
   }
 
-  private static boolean wantsChecks() {
+  private static boolean wantsStrict() {
     String checks = System.getProperty("tartan.checks", "local");
     if (!checks.equals("local") && !checks.equals("collective")) {
       throw new IllegalArgumentException(

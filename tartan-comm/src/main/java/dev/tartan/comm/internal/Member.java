@@ -1,6 +1,8 @@
 package dev.tartan.comm.internal;
 
 import dev.tartan.comm.internal.transport.Transport;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.stream.IntStream;
 
 /** One rank's membership of one group. A group of one has no owner and keeps no books. */
@@ -10,6 +12,7 @@ final class Member {
   private final int rank;
   private final int size;
   private final int[] everyone;
+  private MemorySegment scratch = MemorySegment.NULL;
   private long calls;
   private boolean closed;
 
@@ -47,13 +50,16 @@ final class Member {
 
   /** Begins a collective call. */
   Call call(String operation) {
-    return new Call(this, operation, begin());
+    requireUsable();
+    return new Call(this, operation, calls++);
   }
 
-  /** Counts a collective call, and returns how many came before it. */
-  long begin() {
-    requireUsable();
-    return calls++;
+  /** Memory for one blocking call. */
+  MemorySegment scratch(long bytes) {
+    if (scratch.byteSize() < bytes) {
+      scratch = Arena.ofAuto().allocate(bytes, Long.BYTES);
+    }
+    return scratch.asSlice(0, bytes);
   }
 
   void requireOwnThread() {

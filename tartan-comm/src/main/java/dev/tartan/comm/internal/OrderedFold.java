@@ -64,7 +64,7 @@ final class OrderedFold {
   void toRoot(Strided result, int root) {
     Parts parts = Parts.balanced(rows.rows(), member.size());
     Strided mine =
-        call.check(() -> self == root ? slice(asRows(result), parts) : room(parts.counts()[self]));
+        call.agree(() -> self == root ? slice(asRows(result), parts) : room(parts.counts()[self]));
     scatter(parts, mine);
     Route.of(self == root ? member.everyone() : Route.NOBODY, new int[] {root})
         .transfer(
@@ -80,7 +80,7 @@ final class OrderedFold {
   }
 
   private Strided roomForOthers(long count) {
-    return call.check(() -> room((member.size() - 1) * count));
+    return call.agree(() -> room((member.size() - 1) * count));
   }
 
   private void foldSlice(Strided block, Parts parts, Strided others, Strided out) {
@@ -112,7 +112,7 @@ final class OrderedFold {
   /** An exclusive prefix leaves rank 0's result alone. */
   void prefix(Strided result, boolean inclusive) {
     Parts parts = Parts.balanced(rows.rows(), member.size());
-    Strided all = call.check(() -> stack(member.size(), parts.counts()[self]));
+    Strided all = call.agree(() -> stack(member.size(), parts.counts()[self]));
     MemorySegment[] slots = slots(all);
     Transfer.allToAll(cut(source, parts), slots).run(transport);
     int shift = inclusive ? 0 : 1;

@@ -26,8 +26,8 @@ enum Pattern {
   }
 
   /** Whether a rank has few partners, so that a step involving all ranks would set the cost. */
-  boolean isSparse() {
-    return this == NEIGHBOR_ALL_TO_ALL || this == NEIGHBOR_ALL_GATHER || this == SPARSE_ALL_TO_ALL;
+  boolean followsEdges() {
+    return this == NEIGHBOR_ALL_TO_ALL || this == NEIGHBOR_ALL_GATHER;
   }
 
   /** Whether the receivers learn their counts from the senders even if they gave them. */

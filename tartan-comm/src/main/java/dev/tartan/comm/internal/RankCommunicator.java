@@ -41,12 +41,7 @@ public final class RankCommunicator extends TaggedMessenger implements Communica
 
   @Override
   public void barrier() {
-    Call call = member().call("barrier");
-    if (member().state().isChecked()) {
-      call.agree();
-    } else {
-      member().transport().barrier();
-    }
+    member().call("barrier").agree();
   }
 
   @Override
@@ -54,10 +49,7 @@ public final class RankCommunicator extends TaggedMessenger implements Communica
   public Request<Void> startBarrier() {
     Call call = member().call("startBarrier");
     // Comparing the calls is a barrier already.
-    Pending pending =
-        member().state().isChecked()
-            ? call.alongside(Pending.complete())
-            : member().transport().startBarrier(call.backgroundTag());
+    Pending pending = new Background(member(), call).start(Pending::complete);
     return Operation.of(member(), "barrier", pending, List.of(), () -> null);
   }
 

@@ -8,7 +8,7 @@ import java.util.Set;
 /** What all communicators of one rank's body share. */
 final class RankState {
   private final Thread thread = Thread.currentThread();
-  private final boolean checked;
+  private final boolean strict;
   private final Set<Transport> transports = new LinkedHashSet<>();
   private final Set<Operation<?>> outstanding = new LinkedHashSet<>();
   private int pruneAt = 64;
@@ -16,12 +16,13 @@ final class RankState {
   private long bytesSent;
   private long bytesReceived;
 
-  RankState(boolean checked) {
-    this.checked = checked;
+  RankState(boolean strict) {
+    this.strict = strict;
   }
 
-  boolean isChecked() {
-    return checked;
+  /** Whether neighbour exchanges and non-blocking calls are compared as fully as the others. */
+  boolean isStrict() {
+    return strict;
   }
 
   @SuppressWarnings("ReferenceEquality") // Threads are identities.

@@ -5,14 +5,18 @@ import dev.tartan.comm.Received;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The result of an exchange. */
 public final class ReceivedRows<A> implements Received<A> {
   private final A data;
   private final int[] sources;
   private final Parts parts;
+  private final long @Nullable [] sentShape;
 
-  ReceivedRows(A data, int[] sources, Parts parts) {
+  /** Takes the shape that the parts' rows make up, if the data has been given another. */
+  ReceivedRows(A data, int[] sources, Parts parts, long @Nullable [] sentShape) {
+    this.sentShape = sentShape;
     this.data = data;
     this.sources = sources;
     this.parts = parts;
@@ -44,7 +48,8 @@ public final class ReceivedRows<A> implements Received<A> {
     long start = parts.starts()[Objects.checkIndex(index, sources.length)];
     long count = parts.counts()[index];
     if (data instanceof Strided array) {
-      return (A) array.slice(0, start, start + count);
+      return (A)
+          (sentShape == null ? array : array.reshape(sentShape)).slice(0, start, start + count);
     }
     Object part = Array.newInstance(data.getClass().componentType(), (int) count);
     System.arraycopy(data, (int) start, part, 0, (int) count);

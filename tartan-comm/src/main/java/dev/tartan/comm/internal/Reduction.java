@@ -9,9 +9,9 @@ import dev.tartan.array.internal.MonoidOps;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.comm.Reduce;
 import dev.tartan.comm.Request;
-import dev.tartan.comm.Resize;
 import dev.tartan.comm.internal.format.Descriptor;
 import dev.tartan.comm.internal.format.Destination;
+import dev.tartan.comm.internal.format.Fit;
 import dev.tartan.comm.internal.format.Format;
 import dev.tartan.comm.internal.format.Formats;
 import dev.tartan.comm.internal.transport.NativeReduction;
@@ -81,8 +81,8 @@ public final class Reduction<A> implements Reduce<A> {
     }
     return Scoped.run(
         () -> {
-          Call call = member.call("allReduce").sizedBy(data);
-          Operands<A> operands = call.check(() -> prepare(call, Optional::of));
+          Call call = member.call("allReduce");
+          Operands<A> operands = call.agree(() -> prepare(call, Optional::of));
           NativeReduction direct = nativeReduction(operands);
           if (direct != null) {
             direct.toAll(operands.units.segment(), operands.target());
@@ -96,21 +96,23 @@ public final class Reduction<A> implements Reduce<A> {
   @Override
   public Request<A> startToAll() {
     Call call = member.call("startAllReduce");
-    Operands<A> operands = call.checkLater(() -> prepare(call, Optional::of));
+    Background background = new Background(member, call);
+    Operands<A> operands = background.prepare(() -> prepare(call, Optional::of));
     Strided result = operands.destination.memory();
-    // Checked ranks may not enter MPI's collective before they know that their calls match.
-    NativeReduction direct = member.state().isChecked() ? null : nativeReduction(operands);
+    // Strict ranks may not enter MPI's collective before they know that their calls match.
+    NativeReduction direct = member.state().isStrict() ? null : nativeReduction(operands);
     if (direct != null) {
-      Pending pending = direct.startToAll(operands.units.segment(), operands.target());
+      Pending pending =
+          background.start(() -> direct.startToAll(operands.units.segment(), operands.target()));
       List<Strided> arrays = List.of(operands.units, result);
       return Operation.of(member, "allReduce", pending, arrays, () -> finish(operands));
     }
     OrderedFold fold = fold(call, operands);
-    Strided all = call.checkLater(() -> MemoryScope.detach(fold.roomForAll()));
+    Strided all = background.prepare(() -> MemoryScope.detach(fold.roomForAll()));
     return Operation.of(
         member,
         "allReduce",
-        call.alongside(fold.startGathering(all)),
+        background.start(() -> fold.startGathering(all)),
         List.of(operands.units, all),
         () -> {
           fold.foldGathered(all, result);
@@ -123,9 +125,9 @@ public final class Reduction<A> implements Reduce<A> {
   public A toRoot(int root) {
     return Scoped.run(
         () -> {
-          Call call = member.call("reduce").sizedBy(data);
+          Call call = member.call("reduce");
           Operands<A> operands =
-              call.check(
+              call.prepare(
                   () -> {
                     call.root(root);
                     Formats.of(data).requireArray();
@@ -134,7 +136,7 @@ public final class Reduction<A> implements Reduce<A> {
                   });
           NativeReduction direct = nativeReduction(operands);
           if (direct != null) {
-            Strided source = call.check(() -> apartFromTarget(operands));
+            Strided source = call.agree(() -> apartFromTarget(operands));
             direct.toRoot(source.segment(), operands.target(), root);
           } else {
             fold(call, operands).toRoot(operands.destination.memory(), root);
@@ -153,9 +155,9 @@ public final class Reduction<A> implements Reduce<A> {
   public A scatter(long... counts) {
     return Scoped.run(
         () -> {
-          Call call = member.call("reduceScatter").sizedBy(data);
+          Call call = member.call("reduceScatter");
           Operands<A> operands =
-              call.check(
+              call.prepare(
                   () -> {
                     long[] rows = rowsOfEachRank(counts);
                     call.fact("counts", rows);
@@ -199,9 +201,9 @@ public final class Reduction<A> implements Reduce<A> {
   private A prefix(String operation, boolean inclusive) {
     return Scoped.run(
         () -> {
-          Call call = member.call(operation).sizedBy(data);
+          Call call = member.call(operation);
           Operands<A> operands =
-              call.check(
+              call.prepare(
                   () -> {
                     boolean always = inclusive || monoid != null;
                     if (!always) {
@@ -233,12 +235,11 @@ public final class Reduction<A> implements Reduce<A> {
     Strided given = format.pack(data);
     Descriptor all = format.describePacked(given);
     operator.requireApplies(format, all);
-    call.fact("type", all.element()).fact("shape", all.visibleShape());
-    call.fact("operator", operator.name());
+    describe(call, all.element(), all.visibleShape(), operator.name());
     Optional<Descriptor> wanted = share.apply(all);
     A buffer = wanted.isEmpty() || !hasTarget ? null : requireNonNull(target, "the target is null");
     Destination<A> destination =
-        Destination.of(format, wanted.orElseGet(() -> all.withRows(0)), buffer, Resize.EXACT);
+        Destination.of(format, wanted.orElseGet(() -> all.withRows(0)), buffer, Fit.EXACT);
     if (buffer instanceof Strided view) {
       Overlap.requireSameOrApart(given, view);
     }
@@ -247,8 +248,11 @@ public final class Reduction<A> implements Reduce<A> {
     return new Operands<>(operator, isFlat ? source : source.reshape(source.size()), destination);
   }
 
-  private @Nullable NativeReduction nativeReduction(Operands<A> operands) {
+  static Call describe(Call call, String element, long[] shape, String operator) {
+    return call.fact("type", element).fact("shape", shape).fact("operator", operator);
+  }
 
+  private @Nullable NativeReduction nativeReduction(Operands<A> operands) {
     return monoid == null
         ? null
         : member.transport().nativeReduction(monoid, operands.units.dtype(), operands.units.size());

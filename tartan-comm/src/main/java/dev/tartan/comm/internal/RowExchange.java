@@ -1,10 +1,13 @@
 package dev.tartan.comm.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tartan.array.internal.Strided;
 import dev.tartan.comm.Exchange;
 import dev.tartan.comm.Neighborhood;
 import dev.tartan.comm.Received;
 import dev.tartan.comm.Resize;
+import dev.tartan.comm.internal.format.Fit;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Function;
@@ -12,8 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects the options of an exchange, and the route of its final call. */
 public final class RowExchange<A> implements Exchange<A> {
-  /** A receive buffer and its policy. */
-  record Target<A>(A buffer, Resize resize) {}
+  /** A receive buffer and its policy, which like all options is checked in the call. */
+  record Target<A>(A buffer, @Nullable Fit policy) {
+    Fit fit() {
+      return requireNonNull(policy, "the resize policy is null");
+    }
+  }
 
   private final Member member;
   private final @Nullable A data;
@@ -64,7 +71,19 @@ public final class RowExchange<A> implements Exchange<A> {
 
   @Override
   public Exchange<A> into(A buffer, Resize resize) {
-    target = new Target<>(buffer, resize);
+    target = new Target<>(buffer, resize == null ? null : Fit.of(resize));
+    return this;
+  }
+
+  @Override
+  public Exchange<A> intoStart(A buffer) {
+    target = new Target<>(buffer, Fit.START);
+    return this;
+  }
+
+  @Override
+  public Exchange<A> intoReshaped(A buffer) {
+    target = new Target<>(buffer, Fit.RESHAPED);
     return this;
   }
 
@@ -110,26 +129,24 @@ public final class RowExchange<A> implements Exchange<A> {
   @Override
   public Received<A> neighborAllToAll(Neighborhood neighbors) {
     Received<A> done =
-        neighbors instanceof Edges edges && edges.belongsTo(member)
-            ? shortcut(edges.route())
-            : null;
+        neighbors instanceof Edges edges && edges.belongsTo(member) ? shortcut(edges) : null;
     return done != null
         ? done
         : run(Pattern.NEIGHBOR_ALL_TO_ALL, call -> Edges.of(neighbors).routeFor(member, call));
   }
 
-  private @Nullable Received<A> shortcut(@Nullable Route neighbors) {
+  private @Nullable Received<A> shortcut(@Nullable Edges neighbors) {
     if (sending.isBlank()
         && receiving.isBlank()
         && target != null
-        && target.resize == Resize.EXACT
+        && target.policy == Fit.EXACT
         && data instanceof Strided source
         && target.buffer instanceof Strided buffer) {
       long rows = Shortcuts.allToAll(member, source, neighbors, buffer);
-      int[] sources = neighbors == null ? member.everyone() : neighbors.sources();
+      int[] sources = neighbors == null ? member.everyone() : neighbors.route().sources();
       if (rows >= 0) {
         return new ReceivedRows<>(
-            target.buffer, sources, Parts.packed(Parts.repeat(rows, sources.length)));
+            target.buffer, sources, Parts.packed(Parts.repeat(rows, sources.length)), null);
       }
     }
     return null;

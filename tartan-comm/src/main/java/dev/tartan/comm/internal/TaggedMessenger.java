@@ -11,13 +11,13 @@ import dev.tartan.comm.Request;
 import dev.tartan.comm.Resize;
 import dev.tartan.comm.internal.format.Descriptor;
 import dev.tartan.comm.internal.format.Destination;
+import dev.tartan.comm.internal.format.Fit;
 import dev.tartan.comm.internal.format.Format;
 import dev.tartan.comm.internal.format.Formats;
 import dev.tartan.comm.internal.transport.Arrival;
 import dev.tartan.comm.internal.transport.Pending;
 import dev.tartan.comm.internal.transport.Tags;
 import dev.tartan.comm.internal.transport.Transport;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -89,22 +89,34 @@ public sealed class TaggedMessenger implements Messenger permits RankCommunicato
 
   @Override
   public final <A> A receive(Class<A> type, int source) {
-    return receive(Formats.ofClass(type), null, Resize.EXACT, source).data();
+    return receive(Formats.ofClass(type), null, Fit.EXACT, source).data();
   }
 
   @Override
   public final <A> Message<A> receiveInto(A buffer, int source, Resize resize) {
-    return receive(Formats.of(buffer), buffer, resize, source);
+    return receive(Formats.of(buffer), buffer, Fit.of(resize), source);
   }
 
-  private <A> Message<A> receive(Format<A> format, @Nullable A buffer, Resize resize, int source) {
+  @Override
+  public final <A> Message<A> receiveIntoStart(A buffer, int source) {
+    return receive(Formats.of(buffer), buffer, Fit.START, source);
+  }
+
+  @Override
+  public final <A> Message<A> receiveReshaped(A buffer, int source) {
+    return receive(Formats.of(buffer), buffer, Fit.RESHAPED, source);
+  }
+
+  private <A> Message<A> receive(Format<A> format, @Nullable A buffer, Fit fit, int source) {
     synchronized (inbox) {
       Arrival arrival = requireNonNull(arrival(source, true));
       Descriptor header = inbox.peek(arrival);
       Destination<A> destination;
       try {
-        format.requireHolds(header);
-        destination = Destination.of(format, header, buffer, resize);
+        if (fit != Fit.RESHAPED) {
+          format.requireHolds(header);
+        }
+        destination = Destination.of(format, header, buffer, fit);
       } catch (IllegalArgumentException e) {
         throw new IllegalArgumentException(
             "the message from rank " + arrival.source() + ": " + e.getMessage(), e);
@@ -116,10 +128,24 @@ public sealed class TaggedMessenger implements Messenger permits RankCommunicato
 
   @Override
   public final <A> Request<Message<A>> startReceive(A buffer, int source) {
+    return startReceive(buffer, Fit.EXACT, source);
+  }
+
+  @Override
+  public final <A> Request<Message<A>> startReceiveIntoStart(A buffer, int source) {
+    return startReceive(buffer, Fit.START, source);
+  }
+
+  @Override
+  public final <A> Request<Message<A>> startReceiveReshaped(A buffer, int source) {
+    return startReceive(buffer, Fit.RESHAPED, source);
+  }
+
+  private <A> Request<Message<A>> startReceive(A buffer, Fit fit, int source) {
     requireSource(source);
     Format<A> format = Formats.of(buffer);
     Descriptor expected = format.describe(buffer);
-    Destination<A> destination = Destination.of(format, expected, buffer, Resize.EXACT);
+    Destination<A> destination = Destination.of(format, expected, buffer, Fit.EXACT);
     Inbox.Posted posted = inbox.post(destination.memory().segment(), source, tag);
     return Operation.of(
         member,
@@ -129,13 +155,13 @@ public sealed class TaggedMessenger implements Messenger permits RankCommunicato
         () -> {
           Descriptor header = inbox.settle(posted);
           Arrival arrival = posted.pending().arrival();
-          if (!header.element().equals(expected.element())
-              || !Arrays.equals(header.shape(), expected.shape())) {
+          if (!fit.allows(expected, header)) {
             throw new IllegalArgumentException(
                 "rank %d sent %s, but the buffer is %s"
                     .formatted(arrival.source(), header, expected));
           }
-          return deliver(destination, arrival, header);
+          long rows = fit == Fit.START ? header.rows() : expected.rows();
+          return deliver(destination.firstRows(rows), arrival, header);
         });
   }
 
@@ -148,7 +174,7 @@ public sealed class TaggedMessenger implements Messenger permits RankCommunicato
   public final <A> A sendReceive(A data, int destination, int source) {
     requireSource(source);
     Request<A> sending = start(data, destination, false);
-    A received = receive(Formats.of(data), null, Resize.EXACT, source).data();
+    A received = receive(Formats.of(data), null, Fit.EXACT, source).data();
     sending.await();
     return received;
   }

@@ -2,6 +2,7 @@ package dev.tartan.comm.internal.embedded;
 
 import dev.tartan.comm.RankFailedException;
 import dev.tartan.comm.internal.transport.CallSite;
+import dev.tartan.comm.internal.transport.Interrupts;
 import dev.tartan.comm.internal.transport.RankReport;
 import dev.tartan.comm.internal.transport.Transport;
 import java.lang.foreign.MemorySegment;
@@ -152,9 +153,13 @@ public final class EmbeddedJob implements Waiting {
       return;
     }
     setWait(rank, new Wait(condition, waitsFor));
+    long start = System.nanoTime();
     boolean interrupted = false;
     try {
       while (!condition.getAsBoolean()) {
+        if (interrupted && System.nanoTime() - start > Interrupts.SHORT_WAIT_NANOS) {
+          fail(rank, Interrupts.cause());
+        }
         RankFailedException failed = failure;
         if (failed != null) {
           // The caller will free its buffers, which another rank may be copying.
@@ -163,7 +168,11 @@ public final class EmbeddedJob implements Waiting {
           }
           throw new IllegalStateException("stopped because " + failed.getMessage());
         }
-        LockSupport.park(this);
+        if (interrupted) {
+          LockSupport.parkNanos(this, start + Interrupts.SHORT_WAIT_NANOS - System.nanoTime());
+        } else {
+          LockSupport.park(this);
+        }
         interrupted |= Thread.interrupted();
       }
     } finally {

@@ -1,15 +1,18 @@
 package dev.tartan.comm.internal.embedded;
 
 import dev.tartan.comm.internal.transport.Arrival;
+import dev.tartan.comm.internal.transport.Ballot;
 import dev.tartan.comm.internal.transport.CallSite;
 import dev.tartan.comm.internal.transport.Pending;
 import dev.tartan.comm.internal.transport.Transport;
+import dev.tartan.comm.internal.transport.Wait;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongBinaryOperator;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -101,7 +104,7 @@ public final class EmbeddedTransport implements Transport {
       group.await(
           rank,
           () -> mailbox.firstSend(Channel.USER, source, tag) != null,
-          () -> Posting.describe(source, tag, Channel.USER));
+          () -> Wait.message(Channel.USER, source, tag));
     }
     Posting send = mailbox.firstSend(Channel.USER, source, tag);
     return send == null ? null : send.arrival();
@@ -113,13 +116,25 @@ public final class EmbeddedTransport implements Transport {
   }
 
   @Override
-  public long[] share(long first, long second) {
-    Object[] offers = group.meet(rank, new long[] {first, second});
-    long[] all = new long[2 * offers.length];
+  public void giveUp(String reason) {
+    group.await(rank, () -> false, () -> "nothing, after " + reason);
+  }
+
+  @Override
+  public Ballot vote(long verdict, long number, @Nullable LongBinaryOperator operator) {
+    Object[] offers = group.meet(rank, new long[] {verdict, number});
+    long[] numbers = new long[operator == null ? offers.length : 1];
+    boolean unanimous = true;
     for (int from = 0; from < offers.length; from++) {
-      System.arraycopy((long[]) offers[from], 0, all, 2 * from, 2);
+      long[] offer = (long[]) offers[from];
+      unanimous &= offer[0] == verdict;
+      if (operator == null || from == 0) {
+        numbers[from] = offer[1];
+      } else {
+        numbers[0] = operator.applyAsLong(numbers[0], offer[1]);
+      }
     }
-    return all;
+    return new Ballot(unanimous, numbers);
   }
 
   @Override

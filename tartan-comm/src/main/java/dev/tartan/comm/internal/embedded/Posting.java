@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tartan.comm.internal.transport.Arrival;
 import dev.tartan.comm.internal.transport.Pending;
 import dev.tartan.comm.internal.transport.Transport;
+import dev.tartan.comm.internal.transport.Wait;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -42,12 +43,6 @@ final class Posting implements Pending {
     Delivery delivery = new Delivery(send, receive);
     send.delivery = delivery;
     receive.delivery = delivery;
-  }
-
-  static String describe(int source, int tag, Transport.Channel channel) {
-    return "a message from "
-        + (source == Transport.ANY ? "any rank" : "rank " + source)
-        + (channel == Transport.Channel.USER && tag != Transport.ANY ? " with tag " + tag : "");
   }
 
   Transport.Channel channel() {
@@ -114,8 +109,8 @@ final class Posting implements Pending {
 
   private String waitsFor() {
     return isSend
-        ? "rank " + address.destination + " to receive " + bytes.byteSize() + " bytes"
-        : describe(source(), tag(), channel());
+        ? Wait.receipt(address.destination, bytes.byteSize())
+        : Wait.message(channel(), source(), tag());
   }
 
   private static final class Delivery {

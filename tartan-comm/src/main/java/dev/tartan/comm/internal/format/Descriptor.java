@@ -25,6 +25,10 @@ public record Descriptor(String element, DType dtype, long[] shape) {
     return Arrays.copyOfRange(shape, Math.min(1, shape.length), shape.length);
   }
 
+  boolean hasRowsLike(Descriptor other) {
+    return shape.length == other.shape.length && Arrays.equals(rowShape(), other.rowShape());
+  }
+
   public long rowBytes() {
     return Axes.size(rowShape()) * dtype.byteSize();
   }

@@ -1,12 +1,8 @@
 package dev.tartan.comm.internal.format;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tartan.array.internal.JavaArrays;
 import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Strided;
-import dev.tartan.comm.Resize;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,13 +16,14 @@ public record Destination<A>(
     Format<A> format, Strided memory, @Nullable A buffer, boolean isStaged) {
 
   public static <A> Destination<A> fresh(Format<A> format, Descriptor wanted) {
-    return of(format, wanted, null, Resize.EXACT);
+    return of(format, wanted, null, Fit.EXACT);
   }
 
   /** Checks the caller's buffer, if there is one, and allocates what else is needed. */
   public static <A> Destination<A> of(
-      Format<A> format, Descriptor wanted, @Nullable A given, Resize resize) {
-    A buffer = given != null && isUsable(format, wanted, given, resize) ? given : null;
+      Format<A> format, Descriptor data, @Nullable A given, Fit fit) {
+    A buffer = given != null && isUsable(format, data, given, fit) ? given : null;
+    Descriptor wanted = buffer != null && fit == Fit.RESHAPED ? format.describe(buffer) : data;
     if (buffer instanceof Strided array) {
       Strided rows = array.ndim() == 0 ? format.pack(buffer) : firstRows(format, buffer, wanted);
       if (rows.isContiguous()) {
@@ -49,8 +46,7 @@ public record Destination<A>(
     return all.extent(0) == wanted.rows() ? all : all.slice(0, 0, wanted.rows());
   }
 
-  private static <A> boolean isUsable(Format<A> format, Descriptor wanted, A given, Resize resize) {
-    requireNonNull(resize, "the resize policy is null");
+  private static <A> boolean isUsable(Format<A> format, Descriptor wanted, A given, Fit fit) {
     format.requireArray();
     if (!Formats.of(given).equals(format)) {
       throw new IllegalArgumentException(
@@ -60,14 +56,17 @@ public record Destination<A>(
       array.requireWritable();
     }
     Descriptor has = format.describe(given);
-    boolean sameRows =
-        has.dtype() == wanted.dtype()
-            && has.shape().length == wanted.shape().length
-            && Arrays.equals(has.rowShape(), wanted.rowShape());
-    if (!sameRows || (resize == Resize.EXACT && has.rows() != wanted.rows())) {
+    if (!fit.allows(has, wanted)) {
       throw new IllegalArgumentException("the buffer is " + has + ", but the result is " + wanted);
     }
-    return has.rows() == wanted.rows() || (resize == Resize.GROW && has.rows() > wanted.rows());
+    return fit.keeps(has, wanted);
+  }
+
+  /** The same, for when only the first rows have been filled. */
+  public Destination<A> firstRows(long rows) {
+    return memory.ndim() == 0
+        ? this
+        : new Destination<>(format, memory.slice(0, 0, rows), buffer, isStaged);
   }
 
   /** Gives a value to the rows that no part will fill: the buffer's own, or 0. */

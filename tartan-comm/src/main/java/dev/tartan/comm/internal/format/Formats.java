@@ -53,18 +53,6 @@ public final class Formats {
     return (Format<A>) FORMATS.get(type);
   }
 
-  /** The bytes that an array travels as; 0 for anything else, which need not be valid. */
-  public static long bytesOf(@Nullable Object value) {
-    if (value instanceof Strided array) {
-      return array.byteSize();
-    }
-    try {
-      return value != null && value.getClass().isArray() ? of(value).describe(value).bytes() : 0;
-    } catch (IllegalArgumentException refusedLater) {
-      return 0;
-    }
-  }
-
   /** A number by which another rank finds the value's format; negative for records. */
   public static int codeOf(Object value) {
     return BUILT_IN.indexOf(value.getClass());

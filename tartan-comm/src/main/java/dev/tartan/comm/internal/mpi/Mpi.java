@@ -13,7 +13,7 @@ import java.lang.foreign.ValueLayout;
  * one block of memory serves for all small results.
  */
 final class Mpi {
-  private static final MpiLibrary LIBRARY = MpiJob.library();
+  private static final MpiLibrary LIBRARY = MpiProcess.library();
 
   static final long BYTE = handle(Abi.Handle.BYTE);
   static final int ANY_SOURCE = constant(Abi.Constant.ANY_SOURCE);
@@ -35,7 +35,6 @@ final class Mpi {
   static final MpiFunction ISSEND = bind("MPI_Issend", "pihiihp");
   static final MpiFunction IRECV = bind("MPI_Irecv", "pihiihp");
   static final MpiFunction IPROBE = bind("MPI_Iprobe", "iihpp");
-  static final MpiFunction WAIT = bind("MPI_Wait", "pp");
   static final MpiFunction TEST = bind("MPI_Test", "ppp");
   static final MpiFunction GET_ELEMENTS_X = bind("MPI_Get_elements_x", "php");
 
@@ -43,7 +42,6 @@ final class Mpi {
   static final MpiFunction IBARRIER = bind("MPI_Ibarrier", "hp");
   static final MpiFunction BCAST = bind("MPI_Bcast", "pihih");
   static final MpiFunction IBCAST = bind("MPI_Ibcast", "pihihp");
-  static final MpiFunction ALLGATHER = bind("MPI_Allgather", "pihpihh");
   static final MpiFunction ALLGATHERV = bind("MPI_Allgatherv", "pihppphh");
   static final MpiFunction ALLTOALL = bind("MPI_Alltoall", "pihpihh");
   static final MpiFunction ALLREDUCE = bind("MPI_Allreduce", "ppihhh");

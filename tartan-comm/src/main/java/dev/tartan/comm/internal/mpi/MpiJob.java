@@ -6,22 +6,20 @@ import static java.util.Objects.requireNonNull;
 import dev.tartan.array.DType;
 import dev.tartan.array.Monoid;
 import dev.tartan.comm.internal.embedded.EmbeddedTransport;
+import dev.tartan.comm.internal.transport.Inquiry;
 import dev.tartan.comm.internal.transport.NativeReduction;
 import dev.tartan.comm.internal.transport.Pending;
-import dev.tartan.comm.internal.transport.Tags;
-import dev.tartan.comm.internal.transport.Transfer;
 import dev.tartan.comm.internal.transport.Transport;
+import dev.tartan.comm.internal.transport.Wait;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,11 +27,11 @@ import org.jspecify.annotations.Nullable;
 public final class MpiJob {
   /** What each rank runs. */
   public interface RankBody {
-    void run(Transport transport, boolean checked, int threads) throws Exception;
+    void run(Transport transport, boolean strict, int threads) throws Exception;
   }
 
   private static final long RUNS = 1;
-  private static final long RUNS_CHECKED = 2;
+  private static final long RUNS_STRICTLY = 2;
   private static final long POLLS = 4;
   private static final long EXITS = 8;
 
@@ -41,54 +39,47 @@ public final class MpiJob {
   private static final Duration PAUSE = Duration.ofMillis(300);
 
   private static final ReentrantLock RUNNING = new ReentrantLock();
-  private static @Nullable MpiLibrary library;
   private static @Nullable String failedStart;
   private static volatile @Nullable MpiJob started;
 
+  private final Progress ownProgress = new Progress(true);
   private final MpiTransport control;
   private final Placement placement;
 
-  private MpiJob(MpiTransport control) {
-    this.control = control;
+  private MpiJob(int size) {
+    int[] ranks = IntStream.range(0, size).toArray();
+    this.control = new MpiTransport(Mpi.handle(Abi.Handle.COMM_WORLD), 0, ranks, 0, ownProgress);
     this.placement = Placement.find(control);
   }
 
   /** One line for each MPI library that can be loaded here, for {@code tartan doctor}. */
   public static List<String> describeLibraries() {
-    List<Launcher.Kind> launchers =
-        Launcher.in(System.getenv())
-            .map(launcher -> List.of(launcher.kind()))
-            .orElse(List.of(Launcher.Kind.OPEN_MPI, Launcher.Kind.HYDRA));
-    Set<String> lines = new LinkedHashSet<>();
-    for (Launcher.Kind launcher : launchers) {
-      try {
-        lines.add(MpiLibrary.find(launcher).toString());
-      } catch (IllegalStateException missing) {
-        lines.add(String.valueOf(missing.getMessage()));
-      }
-    }
-    return List.copyOf(lines);
+    return MpiLibrary.describeAll();
+  }
+
+  /**
+   * Whether the launch needs MPI. An unknown launcher's first task may be its only one, and so runs
+   * alone where MPI cannot be tried; any further task is refused.
+   */
+  public static boolean isNeededBy(Launcher launcher) {
+    return !launcher.isUnknown() || launcher.ranks() > 1 || MpiLibrary.existsFor(launcher.kind());
   }
 
   /** Runs this rank's body. If it throws, the job ends and this never returns. */
-  public static void run(Launcher launcher, boolean checked, RankBody body) {
-    if (!RUNNING.tryLock()) {
-      throw new IllegalStateException("another thread is already running a body under MPI");
+  public static void run(Launcher launcher, boolean strict, RankBody body) {
+    if (RUNNING.isHeldByCurrentThread() || !RUNNING.tryLock()) {
+      throw new IllegalStateException("this process is already running a body under MPI");
     }
     try {
       MpiJob job = startOnce(launcher);
       try {
-        job.runBody(checked, body);
+        job.runBody(strict, body);
       } catch (Throwable thrown) {
         abort(thrown);
       }
     } finally {
       RUNNING.unlock();
     }
-  }
-
-  static MpiLibrary library() {
-    return requireNonNull(library);
   }
 
   private static MpiJob startOnce(Launcher launcher) {
@@ -98,126 +89,118 @@ public final class MpiJob {
     MpiJob job = started;
     if (job == null) {
       try {
-        job = new MpiJob(start(launcher));
+        job = new MpiJob(MpiProcess.start(launcher));
       } catch (RuntimeException e) {
         failedStart = String.valueOf(e.getMessage());
         throw e;
       }
       started = job;
-      Runtime.getRuntime().addShutdownHook(new Thread(job::finish, "tartan-mpi-finish"));
+      Runtime.getRuntime().addShutdownHook(new Thread(job::onExit, "tartan-mpi-finish"));
     }
     return job;
   }
 
-  private static MpiTransport start(Launcher launcher) {
-    MpiLibrary found = MpiLibrary.find(launcher.kind());
-    library = found;
-    if (launcher.kind() == Launcher.Kind.HYDRA && found.abi() == Abi.OPEN_MPI) {
-      throw wrongLibrary(launcher, "cannot join them");
-    }
-    // Serialized, because the thread that ends MPI is a shutdown hook.
-    Mpi.INIT_THREAD.call(0, 0, Mpi.constant(Abi.Constant.THREAD_SERIALIZED), Mpi.NUMBER.address());
-    if (Mpi.resultInt() < Mpi.constant(Abi.Constant.THREAD_SERIALIZED)) {
-      throw new IllegalStateException(found + " was built without MPI_THREAD_SERIALIZED");
-    }
-    long world = Mpi.handle(Abi.Handle.COMM_WORLD);
-    Mpi.COMM_SET_ERRHANDLER.call(world, Mpi.handle(Abi.Handle.ERRORS_RETURN));
-    Mpi.COMM_SET_ERRHANDLER.call(
-        Mpi.handle(Abi.Handle.COMM_SELF), Mpi.handle(Abi.Handle.ERRORS_RETURN));
-    Mpi.COMM_SIZE.call(world, Mpi.NUMBER.address());
-    int size = Mpi.resultInt();
-    if (size != launcher.ranks()) {
-      throw wrongLibrary(launcher, "sees " + size);
-    }
-    return new MpiTransport(world, IntStream.range(0, size).toArray(), 0, new Progress(false));
-  }
-
-  private static IllegalStateException wrongLibrary(Launcher launcher, String symptom) {
-    return new IllegalStateException(
-        "%s started %d ranks, but %s %s; name the launcher's own library with -D%s=PATH"
-            .formatted(launcher.kind(), launcher.ranks(), library(), symptom, MpiLibrary.PROPERTY));
-  }
-
-  private void runBody(boolean wantsChecks, RankBody body) throws Exception {
+  private void runBody(boolean wantsStrict, RankBody body) throws Exception {
     String poll = System.getProperty("tartan.mpi.poll");
     boolean wantsPolling = poll == null ? placement.oversubscribed() : Boolean.parseBoolean(poll);
     long intents =
-        intentsOfAll(RUNS | (wantsChecks ? RUNS_CHECKED : 0) | (wantsPolling ? POLLS : 0));
+        intentsOfAll(
+            RUNS | (wantsStrict ? RUNS_STRICTLY : 0) | (wantsPolling ? POLLS : 0), ownProgress);
     if ((intents & EXITS) != 0) {
       throw new IllegalStateException("another rank exited instead of calling run again");
     }
-    boolean checked = (intents & RUNS_CHECKED) != 0;
-    if (control.size() == 1) {
-      body.run(EmbeddedTransport.solo(), checked, placement.threads());
-      return;
-    }
-    Progress progress = new Progress(checked || (intents & POLLS) != 0);
-    Transfer farewells = new Transfer().keepingEmptyParts();
-    List<Pending> heard = new ArrayList<>();
-    for (int peer = 0; checked && peer < control.size(); peer++) {
-      if (peer != control.rank()) {
-        farewells.send(peer, MemorySegment.NULL);
-        heard.add(control.receive(Transport.Channel.LIBRARY, MemorySegment.NULL, peer, Tags.LEFT));
-        progress.watch(peer, heard.getLast());
-      }
-    }
-    int[] ranks = IntStream.range(0, control.size()).toArray();
-    long comm = MpiTransport.duplicate(control.comm());
-    body.run(
-        new MpiTransport(comm, ranks, placement.node(), progress), checked, placement.threads());
-    heard.add(farewells.start(control, Tags.LEFT));
-    heard.forEach(MpiJob::awaitIdly);
+    Progress progress = new Progress((intents & POLLS) != 0);
+    InquiryLine line = new InquiryLine(control, progress);
+    Inquiry inquiry = new Inquiry(control.rank(), control.size(), line, System::nanoTime);
+    progress.watch(inquiry);
+    boolean alone = control.size() == 1;
+    Transport transport =
+        alone ? EmbeddedTransport.solo() : control.duplicate(placement.node(), progress);
+    body.run(transport, alone || (intents & RUNS_STRICTLY) != 0, placement.threads());
+
+    // A rank that has left answers until all have, and no note is left on its way.
+    idle(progress, inquiry::isSettled);
+    long _ = intentsOfAll(0, progress);
+    line.flush();
   }
 
   /** Collective: the union of what the ranks mean to do next. */
-  private long intentsOfAll(long intent) {
+  private long intentsOfAll(long intent, Progress waiting) {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment bits = arena.allocateFrom(JAVA_LONG, intent);
       NativeReduction union = control.nativeReduction(Monoid.BIT_OR, DType.INT64, 1);
-      awaitIdly(requireNonNull(union).startToAll(bits, bits));
+      Pending pending = requireNonNull(union).startToAll(bits, bits);
+      idle(waiting, pending::test);
       return bits.get(JAVA_LONG, 0);
     }
   }
 
-  /** The other ranks may be busy for hours, so this does not hold a core. */
-  private static void awaitIdly(Pending pending) {
-    while (!pending.test()) {
-      LockSupport.parkNanos(100_000);
+  /** Outside a body there is nothing for an interrupt to end. */
+  private static void idle(Progress waiting, BooleanSupplier condition) {
+    boolean[] interrupted = {false};
+    waiting.until(
+        () -> {
+          interrupted[0] |= Thread.interrupted();
+          return condition.getAsBoolean();
+        },
+        () -> Wait.LEFT);
+    if (interrupted[0]) {
+      Thread.currentThread().interrupt();
     }
   }
 
   /** Finalizing hangs unless all ranks do, and some launchers take an early exit for success. */
-  private void finish() {
+  private void onExit() {
     if (!RUNNING.tryLock()) {
-      LockSupport.parkNanos(PAUSE.toNanos());
-      System.err.println("tartan: rank " + control.rank() + " exited before its body returned");
-      endJob();
+      if (isExitBySignal()) {
+        // The program's own hook may hold the process until the body has saved its work.
+        MpiProcess.abortWhenHalting();
+        pause(PAUSE);
+        return;
+      }
+      endJobAfter(PAUSE, "rank " + control.rank() + " exited before its body returned\n");
     }
-    if (intentsOfAll(EXITS) != EXITS) {
-      System.err.println("tartan: rank " + control.rank() + " exited while others call run again");
-      endJob();
+    if (intentsOfAll(EXITS, ownProgress) != EXITS) {
+      endJobAfter(
+          Duration.ZERO, "rank " + control.rank() + " exited while others call run again\n");
     }
-    Mpi.FINALIZE.call();
+    placement.close();
+    MpiProcess.end();
+  }
+
+  /** The JVM runs the shutdown from a thread that it names after the signal. */
+  private static boolean isExitBySignal() {
+    return Thread.getAllStackTraces().keySet().stream()
+        .anyMatch(thread -> thread.getName().matches("SIG[A-Z]+ handler"));
+  }
+
+  /** The ranks of the job. */
+  static int[] everyone() {
+    return IntStream.range(0, requireNonNull(started).control.size()).toArray();
   }
 
   /** Prints the cause and ends every rank of the job. It does not return. */
-  public static void abort(Throwable cause) {
+  static void abort(Throwable cause) {
     int rank = requireNonNull(started).control.rank();
-    if (rank != 0) {
-      LockSupport.parkNanos(PAUSE.toNanos());
-    }
     StringWriter report = new StringWriter();
     cause.printStackTrace(new PrintWriter(report));
-    System.err.print("tartan: rank " + rank + " failed: " + report);
-    endJob();
+    endJobAfter(rank == 0 ? Duration.ZERO : PAUSE, "rank " + rank + " failed: " + report);
   }
 
-  private static void endJob() {
+  private static void endJobAfter(Duration delay, String report) {
+    pause(delay);
     System.out.flush();
+    System.err.print("tartan: " + report);
     System.err.flush();
     // The launcher drops output that it has not forwarded when the abort reaches it.
-    LockSupport.parkNanos(PAUSE.toNanos() / 3);
+    pause(PAUSE.dividedBy(3));
     Mpi.ABORT.invoke(Mpi.handle(Abi.Handle.COMM_WORLD), 1);
     Runtime.getRuntime().halt(1);
+  }
+
+  private static void pause(Duration time) {
+    for (long end = System.nanoTime() + time.toNanos(); end - System.nanoTime() > 0; ) {
+      LockSupport.parkNanos(end - System.nanoTime());
+    }
   }
 }

@@ -9,9 +9,11 @@ import java.lang.foreign.SymbolLookup;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** An MPI library, loaded but not necessarily started. */
@@ -22,26 +24,64 @@ record MpiLibrary(String location, SymbolLookup symbols, Abi abi, String version
   private static final String LAUNCHER_PROGRAMS =
       "(mpirun|mpiexec|orterun|orted|prterun|prted|prte|hydra_pmi_proxy)(\\..*)?";
 
-  /** The library that the property names, or else the one that belongs to this kind of launcher. */
-  static MpiLibrary find(Launcher.Kind launcher) {
+  /** The library that the property names, or else the one that belongs to the launcher. */
+  static MpiLibrary find(Launcher launcher) {
+    if (!launcher.isUnknown()) {
+      return find(launcher.kind());
+    }
+    return load(launcher.kind())
+        .orElseThrow(() -> launcher.notJoined("no MPI library that can join them was found"));
+  }
+
+  static boolean existsFor(Launcher.Kind launcher) {
+    return System.getProperty(PROPERTY) != null || load(launcher).isPresent();
+  }
+
+  /** A line for each library that a launch could use here, or for why there is none. */
+  static List<String> describeAll() {
+    List<Launcher.Kind> launchers =
+        Launcher.in(System.getenv())
+            .map(launcher -> List.of(launcher.kind()))
+            .orElse(List.of(Launcher.Kind.OPEN_MPI, Launcher.Kind.HYDRA));
+    Set<String> lines = new LinkedHashSet<>();
+    for (Launcher.Kind launcher : launchers) {
+      try {
+        lines.add(find(launcher).toString());
+      } catch (IllegalStateException missing) {
+        lines.add(String.valueOf(missing.getMessage()));
+      }
+    }
+    return List.copyOf(lines);
+  }
+
+  private static MpiLibrary find(Launcher.Kind launcher) {
+    return load(launcher)
+        .orElseThrow(
+            () ->
+                new IllegalStateException(
+                    "no MPI library for %s could be loaded (tried %s); name one with -D%s=PATH"
+                        .formatted(launcher, String.join(", ", candidates(launcher)), PROPERTY)));
+  }
+
+  private static Optional<MpiLibrary> load(Launcher.Kind launcher) {
     keepSignalsForTheJvm();
-    String named = System.getProperty(PROPERTY);
-    List<String> candidates = named == null ? candidates(launcher) : List.of(named);
-    for (String candidate : candidates) {
+    for (String candidate : candidates(launcher)) {
       SymbolLookup symbols;
       try {
         symbols = SymbolLookup.libraryLookup(candidate, Arena.global());
       } catch (IllegalArgumentException cannotBeLoaded) {
         continue;
       }
-      return identify(candidate, symbols);
+      return Optional.of(identify(candidate, symbols));
     }
-    throw new IllegalStateException(
-        "no MPI library for %s could be loaded (tried %s); name one with -D%s=PATH"
-            .formatted(launcher, String.join(", ", candidates), PROPERTY));
+    return Optional.empty();
   }
 
   private static List<String> candidates(Launcher.Kind launcher) {
+    String named = System.getProperty(PROPERTY);
+    if (named != null) {
+      return List.of(named);
+    }
     List<Path> folders = new ArrayList<>();
     String openMpiFolder = System.getenv("OMPI_LIBDIR_LOC");
     if (openMpiFolder != null && launcher == Launcher.Kind.OPEN_MPI) {

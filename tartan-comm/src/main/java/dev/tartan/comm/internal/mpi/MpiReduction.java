@@ -1,13 +1,10 @@
 package dev.tartan.comm.internal.mpi;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import dev.tartan.array.DType;
 import dev.tartan.array.Monoid;
 import dev.tartan.array.internal.MonoidOps;
 import dev.tartan.comm.internal.transport.NativeReduction;
 import dev.tartan.comm.internal.transport.Pending;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 /** MPI's own reduction, for the cases in which every library gives the monoid's result. */
 record MpiReduction(MpiTransport transport, int count, long type, long operator)
     implements NativeReduction {
-  private static final MemorySegment SCALAR_SOURCE = Arena.global().allocate(JAVA_LONG);
-  private static final MemorySegment SCALAR_TARGET = Arena.global().allocate(JAVA_LONG);
   private static final long[] HANDLES =
       Arrays.stream(Abi.Handle.values()).mapToLong(Mpi::handle).toArray();
 
@@ -62,16 +57,9 @@ record MpiReduction(MpiTransport transport, int count, long type, long operator)
   }
 
   @Override
-  public long toAll(long bits) {
-    SCALAR_SOURCE.set(JAVA_LONG, 0, bits);
-    toAll(SCALAR_SOURCE, SCALAR_TARGET);
-    return SCALAR_TARGET.get(JAVA_LONG, 0);
-  }
-
-  @Override
   public void toAll(MemorySegment source, MemorySegment target) {
     if (transport.polls()) {
-      startToAll(source, target).await();
+      startToAll(source, target).confirm().await();
     } else if (SlicedAllReduce.suits(transport.size(), source.byteSize())) {
       new SlicedAllReduce(transport, type, (int) (source.byteSize() / count), operator)
           .run(source, target);
@@ -97,7 +85,7 @@ record MpiReduction(MpiTransport transport, int count, long type, long operator)
     if (transport.polls()) {
       Mpi.IREDUCE.call(
           from, to, count, type, operator, root, transport.comm(), Mpi.HANDLE.address());
-      transport.startedCollective(source, target).await();
+      transport.startedCollective(source, target).confirm().await();
     } else {
       Mpi.REDUCE.callOn(source, target, from, to, count, type, operator, root, transport.comm());
     }

@@ -7,11 +7,14 @@ import dev.tartan.array.DType;
 import dev.tartan.array.Monoid;
 import dev.tartan.comm.internal.embedded.EmbeddedTransport;
 import dev.tartan.comm.internal.transport.Arrival;
+import dev.tartan.comm.internal.transport.Ballot;
+import dev.tartan.comm.internal.transport.Doubling;
 import dev.tartan.comm.internal.transport.NativeReduction;
 import dev.tartan.comm.internal.transport.Pending;
-import dev.tartan.comm.internal.transport.Sharing;
 import dev.tartan.comm.internal.transport.Tags;
+import dev.tartan.comm.internal.transport.Traffic;
 import dev.tartan.comm.internal.transport.Transport;
+import dev.tartan.comm.internal.transport.Wait;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -19,35 +22,46 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A group of MPI processes: one MPI communicator for each channel. */
 final class MpiTransport implements Transport {
-  private static final int[] NO_PEERS = {};
-  private static final long PAIR_BYTES = 2 * Long.BYTES;
-
   private final long library;
   private final long user;
+  private final long group;
   private final int rank;
   private final int[] jobRanks;
   private final int node;
   private final Progress progress;
-  private final MemorySegment shared;
+  private final Doubling votes;
   private int partnerRounds;
+  private long subgroups;
 
-  /** Takes over {@code comm}, whose ranks have the numbers {@code jobRanks} in the whole job. */
-  MpiTransport(long comm, int[] jobRanks, int node, Progress progress) {
+  /**
+   * Takes over {@code comm}, whose ranks have the numbers {@code jobRanks} in the whole job.
+   *
+   * @param group tells this group from the job's others, alike on all its ranks
+   */
+  MpiTransport(long comm, long group, int[] jobRanks, int node, Progress progress) {
     this.library = comm;
     this.user = duplicate(comm);
+    this.group = group;
     Mpi.COMM_RANK.call(comm, Mpi.NUMBER.address());
     this.rank = Mpi.resultInt();
     this.jobRanks = jobRanks;
     this.node = node;
     this.progress = progress;
-    this.shared = Arena.ofAuto().allocate(JAVA_LONG, 2L * jobRanks.length);
+    this.votes = new Doubling(rank, jobRanks.length, new VoteLink(comm, jobRanks, progress));
   }
 
-  static long duplicate(long comm) {
+  /** Collective: the same ranks, for a body. */
+  MpiTransport duplicate(int onNode, Progress waiting) {
+    return new MpiTransport(duplicate(library), group, jobRanks, onNode, waiting);
+  }
+
+  private static long duplicate(long comm) {
     Mpi.COMM_DUP.call(comm, Mpi.HANDLE.address());
     return Mpi.resultHandle();
   }
@@ -57,12 +71,16 @@ final class MpiTransport implements Transport {
   }
 
   boolean polls() {
-    return progress.polls();
+    return progress.isCrowded();
   }
 
   /** The request of the non-blocking collective that was just called. */
   Pending startedCollective(MemorySegment source, MemorySegment target) {
-    return new MpiRequest(progress, NO_PEERS, List.of(source, target), false);
+    return new MpiRequest(
+        progress,
+        List.of(source, target),
+        null,
+        () -> Wait.on(ANY, jobRanks, () -> "the other ranks"));
   }
 
   @Override
@@ -106,20 +124,32 @@ final class MpiTransport implements Transport {
           tag == ANY ? Mpi.ANY_TAG : tag,
           channel == Channel.USER ? user : library,
           Mpi.HANDLE.address());
-      return new MpiRequest(progress, polls() ? peers(peer) : NO_PEERS, List.of(bytes), isReceive);
+      long id = Traffic.channelOf(group, channel);
+      int other = inJob(peer);
+      return isReceive
+          ? new MpiRequest(
+              progress,
+              List.of(bytes),
+              new Traffic(id, other, jobRanks[rank], tag, false),
+              () -> Wait.on(peer, jobRanks, () -> Wait.message(channel, other, tag)))
+          : new MpiRequest(
+              progress,
+              List.of(bytes),
+              new Traffic(id, jobRanks[rank], other, tag, true),
+              () -> Wait.on(peer, jobRanks, () -> Wait.receipt(other, bytes.byteSize())));
     }
   }
 
-  private int[] peers(int peer) {
-    return peer == ANY
-        ? Arrays.stream(jobRanks).filter(other -> other != jobRanks[rank]).toArray()
-        : new int[] {jobRanks[peer]};
+  private int inJob(int peer) {
+    return peer == ANY ? ANY : jobRanks[peer];
   }
 
   @Override
   public @Nullable Arrival probe(int source, int tag, boolean wait) {
     if (wait) {
-      progress.until(() -> hasMessage(user, source, tag), peers(source));
+      progress.until(
+          () -> hasMessage(user, source, tag),
+          () -> Wait.on(source, jobRanks, () -> Wait.message(Channel.USER, inJob(source), tag)));
     }
     return wait || hasMessage(user, source, tag) ? Mpi.arrival(false) : null;
   }
@@ -139,6 +169,7 @@ final class MpiTransport implements Transport {
    * own messages have been received, so when the barrier ends none is left.
    */
   @Override
+  @SuppressWarnings("ThreadPriorityCheck") // The awaited rank may need this core.
   public SortedMap<Integer, Long> tellPartners(SortedMap<Integer, Long> numbers) {
     int tag = Tags.PARTNERS + (partnerRounds++ & 1);
     SortedMap<Integer, Long> told = new TreeMap<>();
@@ -157,11 +188,12 @@ final class MpiTransport implements Transport {
           receive(Channel.LIBRARY, incoming, source, tag).await();
           told.put(source, incoming.get(JAVA_LONG, 0));
         } else if (polls()) {
-          idle(() -> true);
+          Thread.yield();
         }
         sends.removeIf(Pending::test);
         if (barrier == null && sends.isEmpty()) {
-          barrier = startBarrier(tag);
+          Mpi.IBARRIER.call(library, Mpi.HANDLE.address());
+          barrier = startedCollective(MemorySegment.NULL, MemorySegment.NULL);
         }
       }
     }
@@ -169,30 +201,21 @@ final class MpiTransport implements Transport {
   }
 
   @Override
-  public long[] share(long first, long second) {
-    if (polls()) {
-      // Direct messages, so that a rank which never comes can be named.
-      return Sharing.start(this, Tags.FINGERPRINT, first, second, shared).await();
-    }
-    shared.setAtIndex(JAVA_LONG, 2L * rank, first);
-    shared.setAtIndex(JAVA_LONG, 2L * rank + 1, second);
-    Mpi.ALLGATHER.call(Mpi.IN_PLACE, 0, Mpi.BYTE, shared.address(), PAIR_BYTES, Mpi.BYTE, library);
-    return shared.toArray(JAVA_LONG);
+  public Ballot vote(long verdict, long number, @Nullable LongBinaryOperator operator) {
+    return votes.vote(verdict, number, operator);
   }
 
   @Override
-  public void barrier() {
-    if (polls()) {
-      startBarrier(Tags.COLLECTIVE).await();
-    } else {
-      Mpi.BARRIER.call(library);
-    }
+  public void idle(BooleanSupplier until) {
+    int before = progress.incompleteRequests();
+    progress.until(
+        () -> until.getAsBoolean() || progress.incompleteRequests() < before,
+        () -> Wait.on(ANY, MpiJob.everyone(), () -> "any of its requests"));
   }
 
   @Override
-  public Pending startBarrier(int tag) {
-    Mpi.IBARRIER.call(library, Mpi.HANDLE.address());
-    return startedCollective(MemorySegment.NULL, MemorySegment.NULL);
+  public void giveUp(String reason) {
+    progress.until(() -> false, () -> Wait.inVain(reason));
   }
 
   @Override
@@ -202,7 +225,7 @@ final class MpiTransport implements Transport {
       if (polls()) {
         Mpi.IBCAST.call(
             data.address() + done, count, Mpi.BYTE, root, library, Mpi.HANDLE.address());
-        startedCollective(data, data).await();
+        startedCollective(data, data).confirm().await();
       } else {
         Mpi.BCAST.callOn(data, data, data.address() + done, count, Mpi.BYTE, root, library);
       }
@@ -270,11 +293,12 @@ final class MpiTransport implements Transport {
     int color = alone ? Mpi.constant(Abi.Constant.UNDEFINED) : members[0];
     int position = Arrays.stream(members).boxed().toList().indexOf(rank);
     Mpi.COMM_SPLIT.call(library, color, position, Mpi.HANDLE.address());
+    long id = Traffic.subgroupOf(group, subgroups++, members[0]);
     if (alone) {
       return EmbeddedTransport.solo();
     }
     int[] inJob = Arrays.stream(members).map(member -> jobRanks[member]).toArray();
-    return new MpiTransport(Mpi.resultHandle(), inJob, node, progress);
+    return new MpiTransport(Mpi.resultHandle(), id, inJob, node, progress);
   }
 
   @Override

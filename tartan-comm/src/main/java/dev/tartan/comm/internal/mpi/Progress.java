@@ -1,66 +1,130 @@
 package dev.tartan.comm.internal.mpi;
 
-import dev.tartan.comm.internal.transport.CallSite;
-import dev.tartan.comm.internal.transport.Pending;
-import dev.tartan.comm.internal.transport.RankReport;
-import java.time.Duration;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
+import dev.tartan.comm.internal.transport.Inquiry;
+import dev.tartan.comm.internal.transport.Interrupts;
+import dev.tartan.comm.internal.transport.Traffic;
+import dev.tartan.comm.internal.transport.Wait;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * How this process waits. MPI's own waits spin, which starves the other ranks when there are more
- * of them than cores; polling yields instead, and lets checked mode notice a rank that left.
+ * How this process waits. MPI's own waits cannot be left, so they serve only where all ranks are
+ * known to be in one call. Every other wait polls here, and after a while looks for a deadlock.
  */
+@SuppressWarnings("ThreadPriorityCheck") // The awaited rank may need this core.
 final class Progress {
-  /** What a rank sent before it left may still be on its way for this long. */
-  private static final Duration IN_FLIGHT = Duration.ofSeconds(2);
+  private static final int QUICK_POLLS = 2000;
+  private static final long NANOS_BETWEEN_STEPS = 10_000_000;
+  private static final long LONGEST_NAP_NANOS = 2_000_000;
 
-  private static final int POLLS_PER_LOOK = 256;
+  /** A nap adds at most this fraction to a wait. */
+  private static final int NAPS_PER_WAIT = 100;
 
-  private final boolean polls;
-  private final Map<Integer, Pending> farewells = new HashMap<>();
+  private final boolean crowded;
+  private final Set<MpiRequest> incomplete = new LinkedHashSet<>();
+  private @Nullable Inquiry inquiry;
+  private int bulky;
 
-  Progress(boolean polls) {
-    this.polls = polls;
+  /** Makes it for ranks that outnumber their cores, or that do not. */
+  Progress(boolean crowded) {
+    this.crowded = crowded;
   }
 
-  /** The same on all ranks, since blocking and non-blocking collectives do not match in MPI. */
-  boolean polls() {
-    return polls;
+  /**
+   * Whether even collectives are polled, since MPI's waits would starve other ranks. It is the same
+   * on all ranks, as blocking and non-blocking collectives do not match in MPI.
+   */
+  boolean isCrowded() {
+    return crowded;
   }
 
-  /** Takes the completion of {@code farewell} to mean that this rank of the job has left. */
-  void watch(int rank, Pending farewell) {
-    farewells.put(rank, farewell);
+  /** From now on, ends the job when a wait is interrupted or can never end. */
+  void watch(Inquiry by) {
+    inquiry = by;
   }
 
-  /** Polls until the condition holds, and ends the job if all the peers it needs have left. */
-  @SuppressWarnings("ThreadPriorityCheck") // The awaited rank may need this core.
-  void until(BooleanSupplier condition, int[] peers) {
-    long deadline = Long.MAX_VALUE;
-    for (long poll = 1; !condition.getAsBoolean(); poll++) {
-      Thread.yield();
-      if (poll % POLLS_PER_LOOK == 0 && haveLeft(peers)) {
-        deadline = Math.min(deadline, System.nanoTime() + IN_FLIGHT.toNanos());
-        if (System.nanoTime() > deadline && !condition.getAsBoolean()) {
-          RankReport report = new RankReport();
-          Arrays.stream(peers).forEach(peer -> report.add(peer, "left: its body returned"));
-          MpiJob.abort(
-              new IllegalStateException("deadlock: waiting in " + CallSite.here() + report));
+  void started(MpiRequest request) {
+    incomplete.add(request);
+    bulky += request.isBulky() ? 1 : 0;
+  }
+
+  void completed(MpiRequest request) {
+    incomplete.remove(request);
+    bulky -= request.isBulky() ? 1 : 0;
+  }
+
+  int incompleteRequests() {
+    return incomplete.size();
+  }
+
+  List<Traffic> traffic() {
+    List.copyOf(incomplete).forEach(MpiRequest::poll);
+    return incomplete.stream()
+        .map(MpiRequest::traffic)
+        .filter(Objects::nonNull)
+        .distinct()
+        .toList();
+  }
+
+  /** Polls for a condition that all ranks are known to be working towards. */
+  void untilSurely(BooleanSupplier condition) {
+    while (!condition.getAsBoolean()) {
+      if (crowded) {
+        Thread.yield();
+      }
+    }
+  }
+
+  /** Polls for a condition that may never hold. */
+  void until(BooleanSupplier condition, Supplier<Wait> wait) {
+    for (int poll = 0; poll < QUICK_POLLS && !crowded; poll++) {
+      if (condition.getAsBoolean()) {
+        return;
+      }
+    }
+    patiently(condition, wait);
+  }
+
+  private void patiently(BooleanSupplier condition, Supplier<Wait> wait) {
+    long start = System.nanoTime();
+    long lastStep = start;
+    boolean begun = false;
+    while (!condition.getAsBoolean()) {
+      long now = System.nanoTime();
+      if (inquiry != null && now - lastStep > NANOS_BETWEEN_STEPS) {
+        lastStep = now;
+        if (Interrupts.endWaitSince(start)) {
+          MpiJob.abort(Interrupts.cause());
         }
+        begun = inquire(inquiry, begun, wait);
+      }
+      // Large transfers move only while they are polled.
+      if (bulky > 0 || now - start < NANOS_BETWEEN_STEPS) {
+        Thread.yield();
+      } else {
+        LockSupport.parkNanos(Math.min(LONGEST_NAP_NANOS, (now - start) / NAPS_PER_WAIT));
       }
     }
   }
 
-  private boolean haveLeft(int[] peers) {
-    for (int peer : peers) {
-      Pending farewell = farewells.get(peer);
-      if (farewell == null || !farewell.test()) {
-        return false;
-      }
+  /** Returns whether the inquiry knows of this wait. A collective under way counts as work. */
+  private boolean inquire(Inquiry by, boolean begun, Supplier<Wait> wait) {
+    if (List.copyOf(incomplete).stream().anyMatch(each -> each.isConfirmed() && !each.poll())) {
+      return false;
     }
-    return peers.length > 0;
+    if (!begun) {
+      by.begin(wait.get());
+    }
+    String deadlock = by.step();
+    if (deadlock != null) {
+      MpiJob.abort(new IllegalStateException(deadlock));
+    }
+    return true;
   }
 }

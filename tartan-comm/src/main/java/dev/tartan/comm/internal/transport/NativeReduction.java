@@ -10,7 +10,4 @@ public interface NativeReduction {
   void toRoot(MemorySegment source, MemorySegment target, int root);
 
   Pending startToAll(MemorySegment source, MemorySegment target);
-
-  /** Reduces one 8-byte element, given and returned as its bits. */
-  long toAll(long bits);
 }

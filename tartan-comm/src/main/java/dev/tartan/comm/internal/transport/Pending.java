@@ -17,6 +17,11 @@ public interface Pending {
     return test();
   }
 
+  /** Says of a collective that all ranks have started it alike, so that it will complete. */
+  default Pending confirm() {
+    return this;
+  }
+
   /** What a complete receive got. */
   default Arrival arrival() {
     throw new IllegalStateException("only a receive has an arrival");

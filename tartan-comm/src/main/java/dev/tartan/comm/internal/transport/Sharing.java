@@ -5,26 +5,19 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
-/** Two numbers from every rank, on their way as direct messages. */
-public record Sharing(MemorySegment pairs, Pending pending) {
-  public static Sharing start(Transport transport, int tag, long first, long second) {
-    MemorySegment pairs = Arena.ofAuto().allocate(JAVA_LONG, 2L * transport.size());
-    return start(transport, tag, first, second, pairs);
+/** A number from every rank, on its way as direct messages. */
+public record Sharing(MemorySegment numbers, Pending pending) {
+  public static Sharing start(Transport transport, int tag, long number) {
+    MemorySegment numbers = Arena.ofAuto().allocate(JAVA_LONG, transport.size());
+    numbers.setAtIndex(JAVA_LONG, transport.rank(), number);
+    MemorySegment[] parts = Transfer.equalParts(numbers, transport.size());
+    return new Sharing(
+        numbers, Transfer.allGather(parts[transport.rank()], parts).start(transport, tag));
   }
 
-  /** As the other, in memory that the caller provides. */
-  public static Sharing start(
-      Transport transport, int tag, long first, long second, MemorySegment pairs) {
-    MemorySegment[] parts = Transfer.equalParts(pairs, transport.size());
-    MemorySegment mine = parts[transport.rank()];
-    mine.setAtIndex(JAVA_LONG, 0, first);
-    mine.setAtIndex(JAVA_LONG, 1, second);
-    return new Sharing(pairs, Transfer.allGather(mine, parts).start(transport, tag));
-  }
-
-  /** The pairs, in rank order. */
+  /** The numbers, in rank order. */
   public long[] await() {
     pending.await();
-    return pairs.toArray(JAVA_LONG);
+    return numbers.toArray(JAVA_LONG);
   }
 }

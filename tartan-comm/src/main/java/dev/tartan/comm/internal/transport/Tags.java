@@ -5,11 +5,10 @@ public final class Tags {
   public static final int MAX = 32767;
 
   public static final int COLLECTIVE = 0;
-  public static final int FINGERPRINT = 1;
+  public static final int VOTE = 1;
   public static final int EXPLANATION = 2;
-  public static final int REFUSAL = 3;
+  public static final int VERDICT = 3;
   public static final int MESSAGE_HEADER = 4;
-  public static final int LEFT = 5;
 
   /** This and the next, in turns, so that a fast rank's next round cannot join this one. */
   public static final int PARTNERS = 6;

@@ -5,6 +5,7 @@ import dev.tartan.array.Monoid;
 import java.lang.foreign.MemorySegment;
 import java.util.SortedMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,18 +49,18 @@ public interface Transport {
   /** Gives back what the group holds. */
   void free();
 
-  /** Every rank's two numbers, in rank order. */
-  long[] share(long first, long second);
+  /**
+   * Collective, and safe when the ranks are in different calls: compares their verdicts, and
+   * combines their numbers with an associative operator or, without one, gathers them. Every other
+   * blocking collective here may be called only after a unanimous vote.
+   */
+  Ballot vote(long verdict, long number, @Nullable LongBinaryOperator operator);
 
-  /** Lets other ranks run. It may return before the condition holds. */
-  @SuppressWarnings("ThreadPriorityCheck") // The awaited rank may need this core.
-  default void idle(BooleanSupplier until) {
-    Thread.yield();
-  }
+  /** Waits for any request of this rank. It may return before the condition holds. */
+  void idle(BooleanSupplier until);
 
-  default void barrier() {
-    share(0, 0);
-  }
+  /** Ends the job, with a report of where the ranks are. It does not return. */
+  void giveUp(String reason);
 
   default void broadcast(MemorySegment data, int root) {
     Transfer.broadcast(this, data, root).run(this);
@@ -76,11 +77,6 @@ public interface Transport {
   default void allToAll(MemorySegment send, MemorySegment receive) {
     Transfer.allToAll(Transfer.equalParts(send, size()), Transfer.equalParts(receive, size()))
         .run(this);
-  }
-
-  default Pending startBarrier(int tag) {
-    MemorySegment[] nothing = Transfer.equalParts(MemorySegment.NULL, size());
-    return Transfer.allToAll(nothing, nothing).keepingEmptyParts().start(this, tag);
   }
 
   /** The transport's own way to do this reduction, if it has one that gives the monoid's result. */
