@@ -85,7 +85,9 @@ final class Panel {
       if (!inward) {
         moves.replaceAll(move -> new Axis(move.extent(), move.c(), 0, move.a()));
       }
-      plan = CopyPlan.of(elementBytes, moves);
+      plan =
+          CopyPlan.of(
+              elementBytes, moves, inward ? CopyPlan.Cached.TARGET : CopyPlan.Cached.SOURCE);
       known[shape()] = plan;
     }
     return plan;

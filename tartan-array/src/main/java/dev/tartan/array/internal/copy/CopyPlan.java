@@ -21,6 +21,16 @@ public final class CopyPlan {
   private static final long RUN_TILE_BYTES = 1 << 15;
   private static final int GATHER_TILE_ELEMENTS = 1024;
 
+  /** Up to this size, a target is in cache soon enough. */
+  private static final long CACHED_BYTES = 1 << 20;
+
+  /** Which array is in cache, so that it may be visited a cache line at a time. */
+  public enum Cached {
+    SOURCE,
+    TARGET,
+    NEITHER
+  }
+
   /** Equal tiles, and the loops from one to the next. */
   private record Sweep(Tile tile, long tileBytes, List<Axis> outer, Axis origin) {
     void run(long source, long target, long firstTile, long endTile) {
@@ -37,6 +47,12 @@ public final class CopyPlan {
 
   /** Plans a copy from {@code a} to {@code c} over axes that are not empty. */
   public static CopyPlan of(int elementBytes, List<Axis> nest) {
+    boolean small = Nests.count(nest) <= CACHED_BYTES / elementBytes;
+    return of(elementBytes, nest, small ? Cached.TARGET : Cached.NEITHER);
+  }
+
+  /** The same for a caller that knows where the arrays are. */
+  public static CopyPlan of(int elementBytes, List<Axis> nest, Cached cached) {
     List<Axis> axes = Nests.sorted(Nests.merged(nest), Role.C);
     long run = elementBytes;
     if (!axes.isEmpty() && axes.getFirst().a() == run && axes.getFirst().c() == run) {
@@ -46,8 +62,8 @@ public final class CopyPlan {
     if (run >= SHORTEST_RUN) {
       plan.addRuns(elementBytes, axes);
     } else if (run > elementBytes && run <= WIDEST_ELEMENT && Long.bitCount(run) == 1) {
-      return of((int) run, axes.subList(1, axes.size()));
-    } else if (!plan.addTransposes(elementBytes, axes)) {
+      return of((int) run, axes.subList(1, axes.size()), cached);
+    } else if (!plan.addTransposes(elementBytes, axes, cached)) {
       for (Box.Piece piece : new Box(axes).grow(GATHER_TILE_ELEMENTS, 1, 1, 1).pieces()) {
         plan.add(Tile.elements(elementBytes, piece.inner()), elementBytes, piece);
       }
@@ -64,8 +80,8 @@ public final class CopyPlan {
     }
   }
 
-  private boolean addTransposes(int elementBytes, List<Axis> axes) {
-    Transposition transposition = Transposition.find(elementBytes, axes);
+  private boolean addTransposes(int elementBytes, List<Axis> axes, Cached cached) {
+    Transposition transposition = Transposition.find(elementBytes, axes, cached);
     if (transposition == null) {
       return false;
     }

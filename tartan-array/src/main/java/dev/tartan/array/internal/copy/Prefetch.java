@@ -7,7 +7,10 @@ import dev.tartan.array.internal.Raw;
  * cache misses under way at once, where one that also computes waits for a few at a time.
  */
 public final class Prefetch {
-  private static final int LINE_BYTES = 64;
+  static final int LINE_BYTES = 64;
+
+  /** The hardware does not prefetch shorter rows in time. */
+  static final long SHORTEST_STREAM_BYTES = 1024;
 
   /** Keeps the JIT from dropping the loads. */
   @SuppressWarnings("unused")

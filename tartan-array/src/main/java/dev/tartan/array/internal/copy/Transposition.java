@@ -2,6 +2,7 @@ package dev.tartan.array.internal.copy;
 
 import dev.tartan.array.internal.Simd;
 import dev.tartan.array.internal.copy.Axis.Role;
+import dev.tartan.array.internal.copy.CopyPlan.Cached;
 import dev.tartan.array.internal.simd.Transposers;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,11 +14,15 @@ import org.jspecify.annotations.Nullable;
  * target. Chains make short axes, such as a quantum state's, as fast as long ones.
  */
 final class Transposition {
-  private static final long SOURCE_ROW_BYTES = 8192;
-  private static final long TARGET_ROW_BYTES = 512;
+  private static final long STREAMED_ROW_BYTES = 8192;
+  private static final long CACHED_ROW_BYTES = 512;
 
-  /** The hardware does not prefetch shorter rows in time. */
-  private static final long SHORTEST_STREAM_BYTES = 1024;
+  /** A {@link StagedTile} has about this size, and rows of about this length in the target. */
+  private static final long STAGED_BYTES = 512 << 10;
+
+  private static final long STAGED_ROW_BYTES = 2048;
+
+  private static final int FEW_ROWS = 16;
 
   /** Fewer elements than this do not repay loading a kernel. */
   private static final long FEWEST_ELEMENTS = 1024;
@@ -27,6 +32,7 @@ final class Transposition {
 
   private final int elementBytes;
   private final List<Axis> axes;
+  private final Cached cached;
   private final Box box;
   private final Chain sourceRow;
   private final Chain targetRow;
@@ -65,12 +71,28 @@ final class Transposition {
     }
   }
 
-  private Transposition(int elementBytes, List<Axis> axes) {
+  private Transposition(int elementBytes, List<Axis> axes, Cached cached) {
+    this.cached = cached;
     this.elementBytes = elementBytes;
     this.axes = axes;
     box = new Box(axes);
-    sourceRow = new Chain(Role.A, SOURCE_ROW_BYTES);
-    targetRow = new Chain(Role.C, TARGET_ROW_BYTES);
+    long stagedRows = Math.clamp(STAGED_ROW_BYTES / elementBytes, 256, 1024);
+    sourceRow =
+        new Chain(
+            Role.A,
+            switch (cached) {
+              case TARGET -> STREAMED_ROW_BYTES;
+              case SOURCE -> CACHED_ROW_BYTES;
+              case NEITHER -> STAGED_BYTES / stagedRows;
+            });
+    targetRow =
+        new Chain(
+            Role.C,
+            switch (cached) {
+              case TARGET -> CACHED_ROW_BYTES;
+              case SOURCE -> STREAMED_ROW_BYTES;
+              case NEITHER -> stagedRows * elementBytes;
+            });
     while (!sourceRow.ended || !targetRow.ended) {
       if (targetRow.ended || (!sourceRow.ended && sourceRow.bytes < targetRow.bytes)) {
         sourceRow.extend(targetRow);
@@ -81,11 +103,11 @@ final class Transposition {
   }
 
   /** Returns null unless both rows are long enough for a kernel. */
-  static @Nullable Transposition find(int elementBytes, List<Axis> axes) {
+  static @Nullable Transposition find(int elementBytes, List<Axis> axes, Cached cached) {
     if (Nests.count(axes) < FEWEST_ELEMENTS) {
       return null;
     }
-    Transposition found = new Transposition(elementBytes, axes);
+    Transposition found = new Transposition(elementBytes, axes, cached);
     long sourceRows = found.targetRow.bytes / elementBytes;
     long targetRows = found.sourceRow.bytes / elementBytes;
     return found.kernel(sourceRows, targetRows) == null ? null : found;
@@ -123,8 +145,16 @@ final class Transposition {
       return Tile.elements(elementBytes, inner);
     }
     long sourceBytes = (long) targetRows.length * elementBytes;
+    // A source of a few long rows streams well as it is, and its target rows are too short to.
+    boolean fewRows = sourceRows.length <= FEW_ROWS && sourceRows.length < targetRows.length;
+    if (cached != Cached.TARGET && !fewRows) {
+      boolean staged = cached == Cached.NEITHER && targetRows.length > FEW_ROWS;
+      return staged
+          ? new StagedTile(kernel, elementBytes, sourceRows, targetRows)
+          : new BandedTile(kernel, elementBytes, sourceRows, targetRows);
+    }
     return (source, target) -> {
-      if (sourceBytes < SHORTEST_STREAM_BYTES) {
+      if (sourceBytes < Prefetch.SHORTEST_STREAM_BYTES) {
         Prefetch.rows(source, sourceRows, sourceBytes);
       }
       kernel.transpose(source, sourceRows, target, targetRows);

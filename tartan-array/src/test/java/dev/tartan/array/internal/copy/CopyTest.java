@@ -47,6 +47,17 @@ public final class CopyTest {
     check(matrix.slice(1, 3, 290), Strided.zeros(DType.FLOAT64, 523, 287), random);
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"INT8", "INT16", "FLOAT32", "FLOAT64", "COMPLEX128"})
+  void largePermutationsGoThroughABuffer(DType dtype) {
+    long rows = 1301 / dtype.byteSize();
+    Random random = new Random(4);
+    for (long[] shape : new long[][] {{rows, 1, 1067}, {rows, 97, 11}, {9, 1067, rows / 9}}) {
+      Strided reversed = Strided.empty(dtype, shape).transpose();
+      check(reversed, Strided.zeros(dtype, reversed.shape()), random);
+    }
+  }
+
   @Test
   void reversesManyShortAxes() {
     long[] qubits = new long[14];
