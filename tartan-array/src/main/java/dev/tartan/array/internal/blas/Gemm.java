@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** A matrix product whose shapes and strides CBLAS accepts. Only such a one can be made. */
 public final class Gemm implements Product {
   static final int ROW_MAJOR = 101;
-  private static final int PLAIN = 111;
+  static final int PLAIN = 111;
   private static final int TRANSPOSED = 112;
   private static final int UPPER = 121;
 
@@ -23,6 +23,17 @@ public final class Gemm implements Product {
   public record Matrix(long rows, long columns, long rowStride, long columnStride) {
     boolean isPlain() {
       return columnStride == 1 && rowStride >= columns;
+    }
+
+    /** The block from an element on, as far as the matrix has it. */
+    public Matrix block(long row, long height, long column, long width) {
+      return new Matrix(
+          Math.min(height, rows - row), Math.min(width, columns - column), rowStride, columnStride);
+    }
+
+    /** How many elements after the first one lies. */
+    public long position(long row, long column) {
+      return row * rowStride + column * columnStride;
     }
 
     /** Whether CBLAS can write to it. */
@@ -122,15 +133,17 @@ public final class Gemm implements Product {
   }
 
   /** As {@link #run}, for a real {@code a} times its transpose; writes the upper triangle alone. */
-  public void runUpperGram(long a, long c) {
+  public void runUpperGram(long a, long c, boolean add) {
     if (m != n || !dtype.isFloating()) {
       throw new IllegalStateException("not a real matrix times its transpose");
     }
     try {
       if (dtype == DType.FLOAT64) {
-        Grams.DOUBLE_SYRK.invokeExact(ROW_MAJOR, UPPER, orderA, n, k, 1.0, a, lda, 0.0, c, ldc);
+        double beta = add ? 1 : 0;
+        Grams.DOUBLE_SYRK.invokeExact(ROW_MAJOR, UPPER, orderA, n, k, 1.0, a, lda, beta, c, ldc);
       } else {
-        Grams.FLOAT_SYRK.invokeExact(ROW_MAJOR, UPPER, orderA, n, k, 1f, a, lda, 0f, c, ldc);
+        float beta = add ? 1 : 0;
+        Grams.FLOAT_SYRK.invokeExact(ROW_MAJOR, UPPER, orderA, n, k, 1f, a, lda, beta, c, ldc);
       }
     } catch (Throwable e) {
       throw OpenBlas.failure(e);

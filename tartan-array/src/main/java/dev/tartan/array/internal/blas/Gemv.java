@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.tartan.array.DType;
+import dev.tartan.array.internal.Interruption;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A real matrix times a vector, with shapes and strides that CBLAS accepts. */
 public final class Gemv implements Product {
+  /** An interrupt waits for at most this many elements. */
+  private static final int LONGEST_CALL = 1 << 26;
+
   private static final class Doubles {
     static final MethodHandle GEMV = link("cblas_dgemv", JAVA_DOUBLE);
   }
@@ -51,14 +55,31 @@ public final class Gemv implements Product {
 
   @Override
   public void run(long a, long x, long y, boolean add) {
+    long unit = dtype.byteSize();
+    int height = Math.max(1, LONGEST_CALL / n);
+    for (long row = 0; row < m; row += height) {
+      if (row > 0) {
+        Interruption.check();
+      }
+      int rows = (int) Math.min(height, m - row);
+      if (order == Gemm.PLAIN) {
+        call(rows, a + row * lda * unit, x, y + row * yStep * unit, add);
+      } else {
+        call(rows, a + row * lda * unit, x + row * xStep * unit, y, add || row > 0);
+      }
+    }
+  }
+
+  private void call(int rows, long a, long x, long y, boolean add) {
     try {
       if (dtype == DType.FLOAT64) {
         double beta = add ? 1 : 0;
         Doubles.GEMV.invokeExact(
-            Gemm.ROW_MAJOR, order, m, n, 1.0, a, lda, x, xStep, beta, y, yStep);
+            Gemm.ROW_MAJOR, order, rows, n, 1.0, a, lda, x, xStep, beta, y, yStep);
       } else {
         float beta = add ? 1 : 0;
-        Floats.GEMV.invokeExact(Gemm.ROW_MAJOR, order, m, n, 1f, a, lda, x, xStep, beta, y, yStep);
+        Floats.GEMV.invokeExact(
+            Gemm.ROW_MAJOR, order, rows, n, 1f, a, lda, x, xStep, beta, y, yStep);
       }
     } catch (Throwable e) {
       throw OpenBlas.failure(e);

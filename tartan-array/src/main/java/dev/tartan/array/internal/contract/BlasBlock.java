@@ -15,13 +15,21 @@ final class BlasBlock implements AutoCloseable {
   private final Blocks rows;
   private final Blocks columns;
   private final boolean transposed;
+  private final boolean alwaysPacked;
   private final Panel panel;
   private @Nullable Strided memory;
   private boolean inPlace;
   private long address;
 
   /** A {@code transposed} block is packed with its columns contiguous, and not its rows. */
-  BlasBlock(Role role, int elementBytes, Blocks rows, Blocks columns, boolean transposed) {
+  BlasBlock(
+      Role role,
+      int elementBytes,
+      Blocks rows,
+      Blocks columns,
+      boolean transposed,
+      boolean alwaysPacked) {
+    this.alwaysPacked = alwaysPacked;
     this.role = role;
     this.elementBytes = elementBytes;
     this.rows = rows;
@@ -38,7 +46,7 @@ final class BlasBlock implements AutoCloseable {
     long rowStride = stride(rows.axes(), role, elementBytes);
     long columnStride = stride(columns.axes(), role, elementBytes);
     var matrix = new Gemm.Matrix(rows.size(), columns.size(), rowStride, columnStride);
-    inPlace = role == Role.C ? matrix.fitsAsOutput() : matrix.fits();
+    inPlace = !alwaysPacked && (role == Role.C ? matrix.fitsAsOutput() : matrix.fits());
     if (inPlace) {
       address = origin + rows.offset(role) + columns.offset(role);
       return matrix;

@@ -1,7 +1,6 @@
 package dev.tartan.array.internal.contract;
 
-import dev.tartan.array.DType;
-import dev.tartan.array.internal.Simd;
+import dev.tartan.array.internal.Interruption;
 import dev.tartan.array.internal.blas.Gemm;
 import dev.tartan.array.internal.blas.Gemv;
 import dev.tartan.array.internal.blas.OpenBlas;
@@ -19,12 +18,6 @@ import org.jspecify.annotations.Nullable;
  * it lies.
  */
 record BlasProduct(Job job, Product product, List<Axis> loops, double cycles) implements Engine {
-  /** A larger output is gone from the cache by the time that OpenBLAS has cleared it. */
-  static final double CACHE_BYTES = 4 << 20;
-
-  /** Up to this many multiplications, OpenBLAS's AVX-512 kernels neither pack nor clear. */
-  private static final double SMALL_CALL = 1e6;
-
   /** Stands in for the rows, columns or sum that a product lacks. */
   private static final Axis SINGLE = new Axis(1, 0, 0, 0);
 
@@ -77,8 +70,15 @@ record BlasProduct(Job job, Product product, List<Axis> loops, double cycles) im
     for (Axis m : orSingle(groups.m())) {
       for (Axis k : orSingle(groups.k())) {
         long calls = job.work() / m.extent() / n.extent() / k.extent();
-        double cycles = (double) calls * cycles(job.dtype(), m.extent(), n.extent(), k.extent());
-        Gemm gemm = best == null || cycles < best.cycles ? gemm(job, m, n, k) : null;
+        double cycles =
+            (double) calls
+                * Calls.cycles(
+                    job.dtype(),
+                    m.extent(),
+                    n.extent(),
+                    k.extent(),
+                    Calls.suitsThinCalls(k.b(), n.b() / job.dtype().byteSize()));
+        Product gemm = best == null || cycles < best.cycles ? gemm(job, m, n, k) : null;
         if (gemm != null) {
           best = new BlasProduct(job, gemm, loopsAround(job, m, n, k), cycles);
         }
@@ -87,24 +87,9 @@ record BlasProduct(Job job, Product product, List<Axis> loops, double cycles) im
     return best;
   }
 
-  /** The estimate for one call, which packs both factors and passes over the output twice. */
-  static double cycles(DType dtype, long rows, long columns, long depth) {
-    double m = (double) rows;
-    double n = (double) columns;
-    double k = (double) depth;
-    double vectorsPerElement = dtype.byteSize() / (double) Math.max(32, Simd.VECTOR_BYTES);
-    double multiplications = (m + 1) * (n + 1) * k * (dtype.isComplex() ? 2 : 1);
-    double outputBytes = m * n * dtype.byteSize();
-    boolean small = m * n * k <= SMALL_CALL;
-    double moves =
-        (m + n) * k * (0.5 + dtype.byteSize() / 16.0) * (small ? 1 : 1.5)
-            + outputBytes / (outputBytes > CACHE_BYTES && k < 256 ? 2 : small ? 8 : 4);
-    return 400 + 0.55 * vectorsPerElement * multiplications + moves;
-  }
-
-  static @Nullable Gemm gemm(Job job, Axis m, Axis n, Axis k) {
+  static @Nullable Product gemm(Job job, Axis m, Axis n, Axis k) {
     long unit = job.dtype().byteSize();
-    return Gemm.of(
+    return Calls.product(
         job.dtype(),
         matrix(m.extent(), k.extent(), m.a() / unit, k.a() / unit),
         matrix(k.extent(), n.extent(), k.b() / unit, n.b() / unit),
@@ -135,6 +120,7 @@ record BlasProduct(Job job, Product product, List<Axis> loops, double cycles) im
     Odometer at = new Odometer(loops, 0);
     try (OpenBlas.Turn _ = OpenBlas.takeTurn()) {
       do {
+        Interruption.check();
         product.run(a + at.a(), b + at.b(), c + at.c(), add || at.revisitsOutput());
       } while (at.advance());
     }

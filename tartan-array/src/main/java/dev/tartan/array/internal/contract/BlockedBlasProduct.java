@@ -1,7 +1,9 @@
 package dev.tartan.array.internal.contract;
 
+import static dev.tartan.array.internal.contract.Calls.PANEL_DEPTH;
 import static java.util.Objects.requireNonNull;
 
+import dev.tartan.array.internal.Interruption;
 import dev.tartan.array.internal.blas.Gemm;
 import dev.tartan.array.internal.blas.OpenBlas;
 import dev.tartan.array.internal.copy.Axis;
@@ -22,10 +24,8 @@ final class BlockedBlasProduct implements Engine {
   private static final long MOST_OUTPUT_BYTES = 24 << 20;
 
   private static final long INPUT_BYTES = 2 << 20;
+  private static final long MOST_INPUT_BYTES = 6 << 20;
   private static final long LEAST_DEPTH = 256;
-
-  /** The depth of OpenBLAS's own panels. */
-  private static final long PANEL_DEPTH = 384;
 
   private final Job job;
   private final int elementBytes;
@@ -36,6 +36,9 @@ final class BlockedBlasProduct implements Engine {
   private final long height;
   private final long width;
   private final long depth;
+
+  /** Whether the right factor is always packed in rows, for the sake of thin {@link Calls}. */
+  private final boolean thin;
 
   private BlockedBlasProduct(Job job) {
     this.job = job;
@@ -52,13 +55,27 @@ final class BlockedBlasProduct implements Engine {
     double affordable = Math.min(16.0 * (double) k * (double) k, job.traffic() / 16) * elementBytes;
     long area = Math.clamp((long) affordable, LEAST_OUTPUT_BYTES, MOST_OUTPUT_BYTES) / elementBytes;
     long side = (long) Math.sqrt((double) area);
-    long input = INPUT_BYTES / elementBytes;
+    // Operands that lie along different summed axes need deep blocks for long stretches of both.
+    boolean crossed =
+        k > 1
+            && !Nests.sorted(summedAxes, Role.A)
+                .getFirst()
+                .equals(Nests.sorted(summedAxes, Role.B).getFirst());
+    long input =
+        Math.clamp(
+            crossed ? (long) (job.traffic() / 32) : 0,
+            INPUT_BYTES / elementBytes,
+            MOST_INPUT_BYTES / elementBytes);
     long longest =
         Math.max(side, Math.min(area / Math.min(m, n), input / Math.min(k, LEAST_DEPTH)));
     // A deep product into a plain matrix spends that room on whole panels, each packed only once.
     boolean whole = k >= 3 * PANEL_DEPTH && (m + n) * PANEL_DEPTH <= area && outputIsMatrix(m, n);
-    height = whole ? m : Math.min(m, longest);
-    width = whole ? n : Math.min(n, longest);
+    // Thin calls clear no output, so no block of it need stay in cache; the right factor does.
+    thin =
+        m > Calls.THIN_SIDE && Calls.of(job.dtype(), m, n, k, true).thin() && outputIsMatrix(m, n);
+    boolean shallow = thin && n > Calls.THIN_SIDE;
+    height = whole ? m : Math.min(m, shallow ? input / k : longest);
+    width = whole ? n : Math.min(n, shallow ? LEAST_OUTPUT_BYTES / elementBytes / k : longest);
     depth =
         Math.min(k, Math.max(whole ? PANEL_DEPTH : LEAST_DEPTH, input / Math.max(height, width)));
   }
@@ -88,7 +105,7 @@ final class BlockedBlasProduct implements Engine {
             + copyCycles(Role.B, columnAxes, summedAxes) / (double) height
             + copyCycles(Role.C, rowAxes, columnAxes) / (double) Nests.count(summedAxes);
     return 10_000
-        + calls * (600 + BlasProduct.cycles(job.dtype(), height, width, depth))
+        + calls * (600 + Calls.cycles(job.dtype(), height, width, depth, thin))
         + copies * (double) job.work();
   }
 
@@ -110,7 +127,7 @@ final class BlockedBlasProduct implements Engine {
     Odometer at = new Odometer(batch, 0);
     try (BlasBlock a = input(Role.A, rows, summed);
         BlasBlock b = input(Role.B, summed, columns);
-        BlasBlock c = new BlasBlock(Role.C, elementBytes, rows, columns, false);
+        BlasBlock c = new BlasBlock(Role.C, elementBytes, rows, columns, false, false);
         OpenBlas.Turn _ = OpenBlas.takeTurn()) {
       do {
         do {
@@ -124,8 +141,10 @@ final class BlockedBlasProduct implements Engine {
 
   /** OpenBLAS takes either transposition, so a block is packed in the one nearer to its own. */
   private BlasBlock input(Role role, Blocks rows, Blocks columns) {
-    boolean transposed = shortestStride(rows.axes(), role) < shortestStride(columns.axes(), role);
-    return new BlasBlock(role, elementBytes, rows, columns, transposed);
+    boolean inRows = thin && role == Role.B;
+    boolean transposed =
+        !inRows && shortestStride(rows.axes(), role) < shortestStride(columns.axes(), role);
+    return new BlasBlock(role, elementBytes, rows, columns, transposed, inRows);
   }
 
   static long shortestStride(List<Axis> axes, Role role) {
@@ -143,7 +162,8 @@ final class BlockedBlasProduct implements Engine {
     do {
       Gemm.Matrix left = a.locate(job.a().address() + at.a(), true);
       Gemm.Matrix right = b.locate(job.b().address() + at.b(), true);
-      requireNonNull(Gemm.of(job.dtype(), left, right, outputStride))
+      Interruption.check();
+      requireNonNull(Calls.product(job.dtype(), left, right, outputStride))
           .run(a.address(), b.address(), c.address(), add);
       add = true;
     } while (summed.advance());

@@ -2,10 +2,12 @@ package dev.tartan.array.internal.contract;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tartan.array.internal.Interruption;
 import dev.tartan.array.internal.Parallel;
 import dev.tartan.array.internal.Raw;
 import dev.tartan.array.internal.blas.Gemm;
 import dev.tartan.array.internal.blas.OpenBlas;
+import dev.tartan.array.internal.blas.Product;
 import dev.tartan.array.internal.copy.Axis;
 import dev.tartan.array.internal.copy.CopyPlan;
 import java.util.ArrayList;
@@ -45,14 +47,17 @@ record Gram(Job job, Axis m, Axis n, Axis k) {
     return plain && OpenBlas.isAvailable() ? gram : null;
   }
 
-  private @Nullable Gemm gemm(long rows, long columns) {
+  private @Nullable Product gemm(long rows, long columns) {
     return BlasProduct.gemm(job, m.withExtent(rows), n.withExtent(columns), k);
   }
 
   /** Runs on up to {@code threads} threads, which share out the blocks of the upper triangle. */
   void run(int threads) {
     int wanted = threads == 1 ? 1 : 2 * (int) Math.ceil(Math.sqrt(threads / 2.0));
-    int strips = (int) Math.min(wanted, m.extent() / LEAST_SIDE);
+    int strips =
+        (int)
+            Math.clamp(
+                wanted, Math.ceilDiv(m.extent(), Calls.LONGEST_SIDE), m.extent() / LEAST_SIDE);
     List<Runnable> blocks = new ArrayList<>();
     // Those on the diagonal are half the work, so they come last.
     for (int offset = strips - 1; offset >= 0; offset--) {
@@ -68,16 +73,29 @@ record Gram(Job job, Axis m, Axis n, Axis k) {
   }
 
   private void compute(long top, long rows, long left, long columns) {
-    Gemm gemm = requireNonNull(gemm(rows, columns));
+
     long a = job.a().address() + top * m.a();
     try (OpenBlas.Turn _ = OpenBlas.takeTurn()) {
       if (top == left) {
-        gemm.runUpperGram(a, output(top, top));
+        triangle(a, rows, output(top, top));
         mirrorTriangle(top, rows);
       } else {
-        gemm.run(a, job.b().address() + left * n.b(), output(top, left), false);
+        requireNonNull(gemm(rows, columns))
+            .run(a, job.b().address() + left * n.b(), output(top, left), false);
         mirror(top, rows, left, columns);
       }
+    }
+  }
+
+  private void triangle(long a, long side, long output) {
+    long unit = n.c();
+    long depth = Calls.of(job.dtype(), side, side, k.extent(), false).depth();
+    for (long p = 0; p < k.extent(); p += depth) {
+      Interruption.check();
+      var left = new Gemm.Matrix(side, Math.min(depth, k.extent() - p), m.a() / unit, k.a() / unit);
+      var right = new Gemm.Matrix(left.columns(), side, left.columnStride(), left.rowStride());
+      requireNonNull(Gemm.of(job.dtype(), left, right, m.c() / unit))
+          .runUpperGram(a + p * k.a(), output, p > 0);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.tartan.array.internal.contract;
 
+import dev.tartan.array.internal.Interruption;
 import dev.tartan.array.internal.Simd;
 import dev.tartan.array.internal.copy.Axis;
 import dev.tartan.array.internal.copy.Axis.Role;
@@ -105,6 +106,7 @@ final class LoopNest implements Engine {
     PortableKernel portable = Kernels.portable(job);
     Odometer at = new Odometer(outerOrder(piece.outer()), 0);
     do {
+      Interruption.check();
       long a = job.a().address() + piece.origin().a() + at.a();
       long b = job.b().address() + piece.origin().b() + at.b();
       long c = job.c().address() + piece.origin().c() + at.c();

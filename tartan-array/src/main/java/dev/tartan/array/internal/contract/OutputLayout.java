@@ -39,21 +39,26 @@ public final class OutputLayout {
     }
     int[] aLast = following(a, b, labels);
     int[] bLast = following(b, a, labels);
-    int[] order = a.array().size() >= b.array().size() ? aLast : bLast;
-    Strided natural =
-        rowMajor
-            .reshape(AxisLists.extents(shape, AxisLists.positions(labels, order)))
-            .transpose(AxisLists.positions(order, labels));
+    boolean aLarger = a.array().size() >= b.array().size();
     SemiringOps ring = SemiringOps.of(semiring);
-    Job given = job(a, b, rowMajor, labels, ring);
-    Job other = job(a, b, natural, labels, ring);
-    Engine engine = Routes.best(given);
+    Strided natural = inOrder(rowMajor, labels, aLarger ? aLast : bLast);
+    Strided thin = inOrder(rowMajor, labels, aLarger ? bLast : aLast);
+    double naturalCycles = Routes.best(job(a, b, natural, labels, ring)).cycles();
+    double thinCycles = Routes.best(job(a, b, thin, labels, ring)).cycles();
+    Engine engine = Routes.best(job(a, b, rowMajor, labels, ring));
     // The estimates miss how much blocks lose when they must suit two orders at once.
     boolean packs = !(engine instanceof BlasProduct || engine instanceof LoopNest);
     boolean gains =
         (packs && !Arrays.equals(labels, aLast) && !Arrays.equals(labels, bLast))
-            || engine.cycles() > LEAST_GAIN * Routes.best(other).cycles();
-    return gains ? natural : rowMajor;
+            || engine.cycles() > LEAST_GAIN * Math.min(naturalCycles, thinCycles);
+    return !gains ? rowMajor : naturalCycles > LEAST_GAIN * thinCycles ? thin : natural;
+  }
+
+  /** Returns a view of the same shape and memory, whose axes lie in the order of other labels. */
+  private static Strided inOrder(Strided rowMajor, int[] labels, int[] order) {
+    return rowMajor
+        .reshape(AxisLists.extents(rowMajor.shape(), AxisLists.positions(labels, order)))
+        .transpose(AxisLists.positions(order, labels));
   }
 
   /** The output's labels: those of both operands, then of {@code outer}, then of {@code inner}. */

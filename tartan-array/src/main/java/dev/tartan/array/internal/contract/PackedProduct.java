@@ -1,6 +1,7 @@
 package dev.tartan.array.internal.contract;
 
 import dev.tartan.array.DType;
+import dev.tartan.array.internal.Interruption;
 import dev.tartan.array.internal.Simd;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.copy.Axis;
@@ -66,7 +67,7 @@ final class PackedProduct implements Engine {
       long run = Destination.contiguous(Nests.sorted(groups.n(), Role.C), elementBytes);
       double stores =
           m * n * (run % lanes == 0 ? 1 : 5) / (double) Math.min(run, lanes) * Math.ceil(k / DEPTH);
-      double jumps = m * n * elementBytes > BlasProduct.CACHE_BYTES ? m * n / (double) run : 0;
+      double jumps = m * n * elementBytes > Calls.CACHE_BYTES ? m * n / (double) run : 0;
       product =
           TILE_STEP_CYCLES * rows * Math.ceil(n / lanes) * (k + 4) + stores + JUMP_CYCLES * jumps;
     }
@@ -147,6 +148,7 @@ final class PackedProduct implements Engine {
 
     private void multiplyByEveryColumnBlock(Odometer batch, boolean add) {
       do {
+        Interruption.check();
         if (b.pack(job.b().address() + batch.b())) {
           bExact = suitsTiles(b);
         }

@@ -3,12 +3,15 @@ package dev.tartan.array.internal.contract;
 import static dev.tartan.array.Semiring.PLUS_TIMES;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Parallel;
 import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.blas.Gemm;
 import dev.tartan.array.internal.blas.OpenBlas;
+import dev.tartan.array.internal.blas.Product;
 import dev.tartan.testkit.Prerequisite;
 import java.util.List;
 import java.util.Random;
@@ -46,6 +49,45 @@ final class BlasEnginesTest {
       shape.checkEngine(random, DType.FLOAT64, true, BlockedBlasProduct::of);
       shape.checkEngine(random, DType.FLOAT64, false, BlockedBlasProduct::of);
     }
+  }
+
+  @Test
+  void thinAndShallowProductsAreCutIntoSmallCalls() {
+    Random random = new Random(10);
+    for (ContractionCase shape :
+        List.of(
+            ContractionCase.of("ab,bc->ac", 1201, 50, 21),
+            ContractionCase.of("ab,bc->ac", 21, 50, 1201),
+            ContractionCase.of("ab,cb->ac", 1201, 50, 21),
+            ContractionCase.of("ab,cb->ac", 401, 7, 443))) {
+      shape.checkEngine(random, DType.FLOAT32, true, BlasProduct::find);
+      shape.checkEngine(random, DType.FLOAT64, true, BlockedBlasProduct::of);
+    }
+  }
+
+  @Test
+  void callsCoverAProductWithRaggedEdges() {
+    Random random = new Random(11);
+    for (DType dtype : List.of(DType.FLOAT64, DType.COMPLEX64, DType.FLOAT32, DType.COMPLEX128)) {
+      var a = new Gemm.Matrix(23, 17, 1, 23);
+      var b = new Gemm.Matrix(17, 29, 29, 1);
+      Product calls = new Calls(10, 8, 5, false).over(dtype, a, b, 29);
+      ContractionCase.of("ba,bc->ac", 23, 17, 29)
+          .checkEngine(random, dtype, true, job -> new BlasProduct(job, calls, List.of(), 0));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "50000, 50000, 50000",
+    "100, 100, 2000000000",
+    "2000000000, 3, 500",
+    "9000, 9000, 100"
+  })
+  void noCallIsLong(long m, long n, long k) {
+    Calls calls = Calls.of(DType.FLOAT64, m, n, k, false);
+    long work = calls.height() * calls.width() * calls.depth();
+    assertTrue(work > 0 && work < 7e9, calls.toString());
   }
 
   @Test
