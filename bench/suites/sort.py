@@ -1,6 +1,6 @@
 """Sorting 100 million uniform doubles.
 
-Heat's sort always finds the positions too. NumPy's runs on one thread, and is shown for scale.
+NumPy's sort is the fastest peer, though it runs on one thread. Heat's always finds the positions too.
 """
 
 from harness.suite import Suite
@@ -9,8 +9,8 @@ COUNT = 100_000_000
 MULTIPLIER = 0x9E3779B97F4A7C15 - 2**64
 
 suite = Suite("SortBench")
-suite.case("sort", at_most=0.5, peers=("heat",))
-suite.case("sort beside numpy", peers=("numpy",))
+suite.case("sort", at_most=1.0, peers=("numpy",))
+suite.case("sort beside heat", at_most=0.5, peers=("heat",))
 
 
 def values():

@@ -43,8 +43,14 @@ final class PrepareCommand implements Callable<Integer> {
     Path scratch = Files.createTempDirectory(cache.getParent(), ".preparing");
     try {
       Path made = rehearse(scratch);
-      Files.setPosixFilePermissions(made, PosixFilePermissions.fromString("rw-r--r--"));
-      Files.move(made, cache, ATOMIC_MOVE);
+      Path sum = scratch.resolve("sum");
+      new ProcessBuilder("cksum")
+          .redirectInput(made.toFile())
+          .redirectOutput(sum.toFile())
+          .start()
+          .waitFor();
+      publish(made, cache);
+      publish(sum, Path.of(cache + ".sum"));
     } finally {
       try (Stream<Path> files = Files.walk(scratch)) {
         files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
@@ -52,6 +58,11 @@ final class PrepareCommand implements Callable<Integer> {
     }
     System.out.println("saved in " + cache);
     return 0;
+  }
+
+  private static void publish(Path made, Path place) throws IOException {
+    Files.setPosixFilePermissions(made, PosixFilePermissions.fromString("rw-r--r--"));
+    Files.move(made, place, ATOMIC_MOVE);
   }
 
   private static Path rehearse(Path scratch) throws IOException, InterruptedException {
@@ -63,6 +74,12 @@ final class PrepareCommand implements Callable<Integer> {
         .forEach(words::add);
     words.addAll(
         List.of(
+            // A program then runs these methods in quick code without profiling, and spends the
+            // costly last tier only on those that it makes very hot itself.
+            "-XX:TieredStopAtLevel=3",
+            "-XX:Tier3InvocationThreshold=10",
+            "-XX:Tier3MinInvocationThreshold=5",
+            "-XX:Tier0InvokeNotifyFreqLog=2",
             // Machine code would tie the cache to this kind of processor.
             "-XX:+UnlockDiagnosticVMOptions",
             "-XX:-AOTAdapterCaching",

@@ -52,13 +52,13 @@ final class Rehearsal {
   }
 
   private static void files(World world, Path folder) {
-    Tensor dense = world.random(1).normal(300, 300);
+    Tensor dense = world.random(1).normal(300, 10);
     for (String name : List.of("dense.npy", "dense.npz", "dense.csv", "dense.h5")) {
       TensorFiles.write(dense, folder.resolve(name));
       Tensor _ = TensorFiles.read(world, folder.resolve(name));
     }
     for (String name : List.of("sparse.mtx", "sparse.tns.gz")) {
-      TensorFiles.write(world.eye(300).toSparse(), folder.resolve(name));
+      TensorFiles.write(world.eye(40).toSparse(), folder.resolve(name));
       Tensor _ = TensorFiles.read(world, folder.resolve(name));
     }
   }

@@ -27,27 +27,32 @@ import java.util.List;
 @SuppressWarnings({"CheckReturnValue", "ReturnValueIgnored"})
 record Workload(World world) {
   private static final int SMALL = 24;
-  private static final int LARGE = 400;
+  private static final int LARGE = 128;
 
   void run() {
     for (DType dtype : List.of(FLOAT64, FLOAT32, COMPLEX128)) {
-      for (int size : new int[] {SMALL, LARGE}) {
-        Tensor a = world.random(size).normal(size, size).astype(dtype);
-        arithmetic(a);
-        shapes(a);
-        products(a);
-        Fft.ifftn(Fft.fftn(a));
-      }
+      everyday(world.random(1).normal(SMALL, SMALL).astype(dtype));
       decompositions(world.random(1).normal(SMALL, SMALL).astype(dtype));
     }
     Tensor a = world.random(2).uniform(LARGE, LARGE);
+    everyday(a);
     statistics(a);
     sparse(a);
-    Fft.irfftn(Fft.rfftn(a.get(":256, :256")).mul(Fft.rfftfreq(world, 256, 1)), 256);
+    Fft.irfftn(Fft.rfftn(a).mul(Fft.rfftfreq(world, LARGE, 1)), LARGE);
     Stencil.of(new double[] {0, 1, 0, 1, -4, 1, 0, 1, 0}, 3, 3).apply(a);
-    Einsum.of("ik,kj->ij", a.get(":24"), a).over(Semiring.MIN_PLUS).evaluate();
+    // Enough to be split over ranks and threads.
+    Tensor wide = Shapes.tile(a, 4, 4);
+    wide.matmul(wide.add(wide)).sum();
+    Einsum.of("ik,kj->ij", a.get(":8"), a).over(Semiring.MIN_PLUS).evaluate();
     Elementwise.remainder(world.arange(LARGE).mul(3), 7).add(world.linspace(0, 1, LARGE));
     world.println(world.fromFunction(index -> (double) index[0], 3).add(world.ones(FLOAT64, 3)));
+  }
+
+  private static void everyday(Tensor a) {
+    arithmetic(a);
+    shapes(a);
+    products(a);
+    Fft.ifftn(Fft.fftn(a));
   }
 
   private static void arithmetic(Tensor a) {

@@ -21,7 +21,7 @@ class LauncherTest {
     String help = Subprocess.tartan("--help").run().succeeded().out();
     String completion = Subprocess.tartan("completion").run().succeeded().out();
     for (String command :
-        "einsum run plan info convert layout calibrate doctor shell".split(" ", -1)) {
+        "einsum run plan info convert layout calibrate prepare doctor shell".split(" ", -1)) {
       assertTrue(help.contains("\n  " + command + " "), help);
       assertTrue(completion.contains("_picocli_tartan_" + command), command);
     }
