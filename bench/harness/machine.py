@@ -14,6 +14,7 @@ PEERS = Path(os.environ.get("TARTAN_PEERS", Path.home() / ".cache" / "tartan" / 
 PACKAGES = {
     "numpy": ["numpy", "scipy", "python-graphblas", "opt_einsum", "h5py", "threadpoolctl"],
     "heat": ["heat", "pytorch=*=cpu*", "openmpi"],
+    "jax": ["jax", "jaxlib=*=cpu*"],
 }
 
 ROOT_FLAGS = ["--allow-run-as-root"] if os.geteuid() == 0 else []

@@ -36,6 +36,8 @@ module dev.tartan.array {
       dev.tartan.io;
   exports dev.tartan.array.internal.fft to
       dev.tartan;
+  exports dev.tartan.array.internal.fuse to
+      dev.tartan;
   exports dev.tartan.array.internal.index to
       dev.tartan,
       dev.tartan.comm,

@@ -1,5 +1,6 @@
 package dev.tartan.codegen.elementwise;
 
+import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -13,21 +14,26 @@ import java.util.function.Function;
 record Formula(Set<Type> types, String scalar, Function<Type, Lanes> vector) {
 
   /**
-   * A formula on vectors.
+   * A formula on vectors. A complex operand {@code x} is the two vectors {@code xr} and {@code xi}.
    *
-   * @param steps statements that precede the value
-   * @param inside if not empty, the formula only approximates the scalar one, and this is the mask
-   *     of the lanes for which it holds
+   * @param steps the variables that precede the values
+   * @param values the result, or its real and imaginary parts
+   * @param inside if not empty, the mask of the lanes for which the formula holds; the others take
+   *     the scalar one
+   * @param defining whether it rounds otherwise than the scalar formula, so that scalar loops must
+   *     follow it too
    */
-  record Lanes(String steps, String value, String inside) {
+  record Lanes(List<Variable> steps, List<String> values, String inside, boolean defining) {
     static Lanes exact(String value) {
-      return new Lanes("", value, "");
+      return new Lanes(List.of(), value.isEmpty() ? List.of() : List.of(value), "", false);
     }
 
     boolean isAbsent() {
-      return value.isEmpty();
+      return values.isEmpty();
     }
   }
+
+  record Variable(String name, String value) {}
 
   /** Whether the operation returns its operand unchanged. */
   boolean isIdentity() {

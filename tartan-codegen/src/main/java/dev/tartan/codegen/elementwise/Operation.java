@@ -3,6 +3,7 @@ package dev.tartan.codegen.elementwise;
 import dev.tartan.codegen.elementwise.Formula.Lanes;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
@@ -28,6 +29,7 @@ final class Operation {
   private final List<Formula> formulas = new ArrayList<>();
   private final Map<Type, Type> redirects = new EnumMap<>(Type.class);
   private final Set<Type> refused = EnumSet.noneOf(Type.class);
+  private List<String> slopes = List.of();
   private boolean folds;
   private boolean partwise;
 
@@ -43,6 +45,11 @@ final class Operation {
 
   Operation on(Set<Type> types, String scalar, String vector) {
     return on(types, scalar, _ -> Lanes.exact(vector));
+  }
+
+  /** Adds a vector formula that holds everywhere, from which the scalar one follows. */
+  Operation on(Set<Type> types, Function<Type, Lanes> vector) {
+    return on(types, "", vector);
   }
 
   /** Adds a formula. Where two cover a type, the earlier one counts. */
@@ -74,6 +81,30 @@ final class Operation {
     return this;
   }
 
+  /** States the derivative for each operand, in the notation of {@link SlopeModel}. */
+  Operation slopes(String... each) {
+    slopes = List.of(each);
+    return this;
+  }
+
+  /** Says that the result is piecewise constant in every operand. */
+  Operation flat() {
+    slopes = Collections.nCopies(arity, SlopeModel.FLAT);
+    return this;
+  }
+
+  Operation withoutDerivative() {
+    slopes = Collections.nCopies(arity, SlopeModel.NONE);
+    return this;
+  }
+
+  String slope(int operand) {
+    if (slopes.size() != arity) {
+      throw new IllegalStateException(name + " must state a derivative for each operand");
+    }
+    return slopes.get(operand);
+  }
+
   boolean folds() {
     return folds;
   }
@@ -84,6 +115,23 @@ final class Operation {
 
   Optional<Formula> formula(Type type) {
     return formulas.stream().filter(formula -> formula.types().contains(type)).findFirst();
+  }
+
+  /** The vector formula for operands of exactly this type, which may be absent. */
+  Lanes lanes(Type type) {
+    if (loopType(type).orElse(null) != type) {
+      return Lanes.exact("");
+    }
+    if (!isPartwise(type)) {
+      return formula(type).orElseThrow().vector().apply(type);
+    }
+    List<String> parts = new ArrayList<>();
+    for (String part : type.parts("")) {
+      for (String value : lanes(type.realPart()).values()) {
+        parts.add(value.replaceAll("\\b[xyz]\\b", "$0" + part));
+      }
+    }
+    return new Lanes(List.of(), parts, "", false);
   }
 
   /** The type in which operands that promote to {@code common} are computed, if there is one. */
@@ -111,6 +159,10 @@ final class Operation {
 
   /** The name as an enum constant. */
   String constant() {
+    return constant(name);
+  }
+
+  static String constant(String name) {
     return name.replaceAll("([A-Z])", "_$1").toUpperCase(Locale.ROOT);
   }
 }

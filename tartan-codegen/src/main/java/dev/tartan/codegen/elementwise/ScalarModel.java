@@ -1,22 +1,20 @@
 package dev.tartan.codegen.elementwise;
 
+import dev.tartan.codegen.elementwise.Formula.Lanes;
 import dev.tartan.codegen.elementwise.Operation.Result;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /** What the template of one type's scalar loops is filled with. */
 final class ScalarModel {
-  /** The order in which a fold combines eight rows: pairwise, leaving the result in row 0. */
-  static final List<Map<String, Integer>> PAIRS =
-      List.of(pair(0, 1), pair(2, 3), pair(4, 5), pair(6, 7), pair(0, 2), pair(4, 6), pair(0, 4));
-
   private final Type type;
   private final List<Object> kernels = new ArrayList<>();
   private final List<Object> casts = new ArrayList<>();
   private final List<Object> loops = new ArrayList<>();
   private final List<Object> folds = new ArrayList<>();
+  private final List<Object> sizes = new ArrayList<>();
 
   private ScalarModel(Type type) {
     this.type = type;
@@ -26,17 +24,21 @@ final class ScalarModel {
     ScalarModel model = new ScalarModel(type);
     for (Operation operation : operations) {
       operation.loopType(type).ifPresent(loopType -> model.addKernel(operation, loopType));
+      Lanes lanes = operation.lanes(type);
+      if (!lanes.isAbsent()) {
+        long calls = Math.max(1, PieceModel.calls(lanes));
+        model.sizes.add(Map.of("constant", operation.constant(), "calls", calls));
+      }
     }
     for (Type target : Type.values()) {
       model.addCast(target);
     }
-    return Map.of(
-        "type", type,
-        "title", type.title(),
-        "kernels", model.kernels,
-        "casts", model.casts,
-        "loops", model.loops,
-        "folds", model.folds);
+    Map<String, Object> map = new HashMap<>(type.model());
+    map.putAll(Map.of("kernels", model.kernels, "casts", model.casts, "loops", model.loops));
+    map.putAll(Map.of("folds", model.folds, "sizes", model.sizes));
+    map.put("loadAt", type.load("at"));
+    map.put("storeAt", type.store("at", "value"));
+    return map;
   }
 
   static List<String> operands(int arity) {
@@ -62,10 +64,15 @@ final class ScalarModel {
     String value = formula.scalar().replace("$BITS", String.valueOf(type.bytes * 8));
     Type result = operation.resultType(type);
     String stored = operation.result == Result.TRUTH ? "(" + value + ") ? 1 : 0" : value;
-    addLoop(operation.name, operation.arity, result, stored);
+    Lanes lanes = operation.lanes(type);
+    addLoop(
+        operation.name,
+        lanes.defining()
+            ? followLanes(operation.arity, lanes, result, stored)
+            : body(operation.arity, result, stored));
     String loop = reference(operation.name);
     if (operation.folds()) {
-      addFold(operation.name, value);
+      addFold(operation, value);
     }
     return "new Kernel(DType.%s, DType.%s, %s, %s)"
         .formatted(type, result, loop, operation.folds() ? loop + "Fold" : "null");
@@ -74,7 +81,7 @@ final class ScalarModel {
   private void addCast(Type target) {
     String name = "to" + target.title();
     if (target != type) {
-      addLoop(name, 1, target, converted(target));
+      addLoop(name, body(1, target, converted(target)));
     }
     String value = target == type ? "Kernel.identity(target).loop()" : reference(name);
     casts.add(Map.of("constant", target, "value", value));
@@ -91,55 +98,57 @@ final class ScalarModel {
     return target.isComplex() ? "Complex.ofCartesian((" + target.primitive + ") x, 0)" : "x";
   }
 
-  private void addLoop(String name, int arity, Type result, String value) {
-    List<?> operands =
-        operands(arity).stream()
-            .map(x -> Map.of("operand", x, "load", type.load(x + "s + i * " + type.bytes)))
-            .toList();
-    loops.add(
-        Map.of(
-            "name",
-            name,
-            "variable",
-            type.variable(),
-            "operands",
-            operands,
-            "store",
-            result.store("out + i * " + result.bytes, value)));
+  private void addLoop(String name, List<String> statements) {
+    loops.add(Map.of("name", name, "statements", statements));
   }
 
-  private void addFold(String name, String value) {
-    List<?> rows =
-        IntStream.range(0, 8).mapToObj(row -> Map.of("row", row, "load", loadRow(row))).toList();
-    folds.add(
-        Map.of(
-            "name",
-            name,
-            "variable",
-            type.variable(),
-            "first",
-            loadRow(0),
-            "next",
-            loadRow("row"),
-            "rows",
-            rows,
-            "pairs",
-            PAIRS,
-            "value",
-            value,
-            "store",
-            type.store("out + i * " + type.bytes, "v0")));
+  private List<String> body(int arity, Type result, String value) {
+    List<String> statements = new ArrayList<>();
+    for (String x : operands(arity)) {
+      statements.add("%s %s = %s;".formatted(type.variable(), x, type.load(address(x))));
+    }
+    statements.add(result.store("out + i * " + result.bytes, value));
+    return statements;
   }
 
-  private String loadRow(Object row) {
-    return type.load("rows + " + row + " * step + i * " + type.bytes);
+  /** Computes one lane of the vector formula, and {@code elsewhere} where that does not hold. */
+  private List<String> followLanes(int arity, Lanes lanes, Type result, String elsewhere) {
+    Type part = type.realPart();
+    List<String> statements = new ArrayList<>();
+    for (String x : operands(arity)) {
+      int offset = 0;
+      for (String name : type.parts(x)) {
+        statements.add("var %s = %s;".formatted(name, part.load(address(x) + " + " + offset)));
+        offset += part.bytes;
+      }
+    }
+    for (Formula.Variable step : lanes.steps()) {
+      statements.add("var %s = %s;".formatted(step.name(), OneLane.of(step.value(), type)));
+    }
+    if (!lanes.inside().isEmpty()) {
+      List<String> body = body(arity, result, elsewhere);
+      statements.add("if (!%s) {".formatted(OneLane.of(lanes.inside(), type)));
+      statements.addAll(type.isComplex() ? body : List.of(body.getLast()));
+      statements.add("continue; }");
+    }
+    int offset = 0;
+    for (String value : lanes.values()) {
+      String address = "out + i * %d + %d".formatted(result.bytes, offset);
+      statements.add(part.store(address, OneLane.of(value, type)));
+      offset += part.bytes;
+    }
+    return statements;
+  }
+
+  private String address(String operand) {
+    return operand + "s + i * " + type.bytes;
+  }
+
+  private void addFold(Operation operation, String value) {
+    folds.add(Map.of("name", operation.name, "constant", operation.constant(), "value", value));
   }
 
   private String reference(String method) {
     return type.title() + "Loops::" + method;
-  }
-
-  private static Map<String, Integer> pair(int left, int right) {
-    return Map.of("left", left, "right", right);
   }
 }

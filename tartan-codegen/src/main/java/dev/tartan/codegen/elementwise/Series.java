@@ -2,7 +2,6 @@ package dev.tartan.codegen.elementwise;
 
 import dev.tartan.codegen.elementwise.Formula.Lanes;
 import java.math.BigDecimal;
-import java.util.function.IntToDoubleFunction;
 
 /**
  * Vector formulas for the common transcendental functions: a range reduction and a Taylor series,
@@ -12,197 +11,187 @@ import java.util.function.IntToDoubleFunction;
  * two ranks could disagree about a replicated value. These use only exactly rounded steps.
  */
 final class Series {
+  static final BigDecimal PI =
+      new BigDecimal("3.141592653589793238462643383279502884197169399375105820974944");
   private static final BigDecimal LN2 =
       new BigDecimal("0.693147180559945309417232121458176568075500134360255254120680");
-  private static final BigDecimal PI =
-      new BigDecimal("3.141592653589793238462643383279502884197169399375105820974944");
 
-  private final Type type;
-  private final boolean wide;
-  private final int fractionBits;
-  private final String asBits;
-  private final String asFloats;
-  private final StringBuilder steps = new StringBuilder();
+  /** e^x = scale * (1 + rest), where scale is a power of two. */
+  record Exponential(String scale, String rest) {
+    String value() {
+      return "%s.fma(%s, %s)".formatted(rest, scale, scale);
+    }
 
-  private Series(Type type) {
-    this.type = type;
-    wide = type == Type.FLOAT64;
-    fractionBits = wide ? 52 : 23;
-    asBits = wide ? ".reinterpretAsLongs()" : ".reinterpretAsInts()";
-    asFloats = wide ? ".reinterpretAsDoubles()" : ".reinterpretAsFloats()";
+    String minusOne() {
+      return "%s.fma(%s, %s.sub(1))".formatted(rest, scale, scale);
+    }
   }
 
+  /** ln x = k ln 2 + rest. */
+  private record Logarithm(String k, String rest) {}
+
+  /** The nearest integer k, and a number whose lowest bits hold it. */
+  private record Nearest(String k, String shifted) {}
+
+  private Series() {}
+
   static Lanes exp(Type type) {
-    Series s = new Series(type);
-    s.splitExponential("x");
-    return s.within(s.largestExponent(), "rest.fma(scale, scale)");
+    Steps s = new Steps(type);
+    return s.result(exp(s, "x"));
+  }
+
+  /** Covers arguments that give zero too, which are common: masked scores, far points. */
+  static String exp(Steps s, String x) {
+    String vanishes = s.let("vanishes", "%s.lt(%s)", x, s.literal(s.wide ? -746 : -104));
+    String argument = s.let("argument", "%s.blend(0, %s)", x, vanishes);
+    s.requireWithin(argument, largestExponent(s));
+    return s.let("exp", "%s.blend(0, %s)", exponential(s, argument).value(), vanishes);
   }
 
   static Lanes expm1(Type type) {
-    Series s = new Series(type);
-    s.splitExponential("x");
-    return s.within(s.largestExponent(), "rest.fma(scale, scale.sub(1)).blend(x, x.eq(0))");
+    Steps s = new Steps(type);
+    s.requireWithin("x", largestExponent(s));
+    return s.result(exponential(s, "x").minusOne() + ".blend(x, x.eq(0))");
+  }
+
+  static Lanes sigmoid(Type type) {
+    Steps s = new Steps(type);
+    String e = exp(s, s.let("negative", "%s", atMost(s, "x.abs()", 50, "x") + ".neg()"));
+    return s.result("%s.blend(%s, x.lt(0)).div(%s.add(1))".formatted(s.constant(1), e, e));
   }
 
   static Lanes tanh(Type type) {
-    Series s = new Series(type);
-    s.let("twice", "x.abs().min(20).mul(2)");
-    s.splitExponential("twice");
-    s.let("e", "rest.fma(scale, scale.sub(1))");
-    s.let("size", "e.div(e.add(2))");
-    return s.lanes("size.blend(size.neg(), x.lt(0)).blend(x, x.eq(0))", "x.eq(x)");
+    Steps s = new Steps(type);
+    s.require("x.eq(x)");
+    String absolute = s.let("absolute", "x.abs()");
+    String twice = s.let("twice", "%s.mul(2)", atMost(s, absolute, 20, absolute));
+    String e = s.let("e", "%s", exponential(s, twice).minusOne());
+    return s.result(s.flipped("%s.div(%s.add(2))".formatted(e, e), s.signOf("x")));
   }
 
   static Lanes log(Type type) {
-    Series s = new Series(type);
-    s.splitLogarithm("x");
-    return s.lanes(s.joinLogarithm("rest"), s.normalAndPositive("x"));
+    Steps s = new Steps(type);
+    Logarithm log = logarithm(s, "x");
+    return s.result(joined(s, log.k, log.rest));
   }
 
   static Lanes log2(Type type) {
-    Series s = new Series(type);
-    s.splitLogarithm("x");
-    String value = "rest.fma(%s, k)".formatted(s.constant(1 / LN2.doubleValue()));
-    return s.lanes(value, s.normalAndPositive("x"));
+    Steps s = new Steps(type);
+    Logarithm log = logarithm(s, "x");
+    return s.result("%s.fma(%s, %s)".formatted(log.rest, s.constant(1 / LN2.doubleValue()), log.k));
   }
 
   static Lanes log1p(Type type) {
-    Series s = new Series(type);
-    s.let("sum", "x.add(1)");
-    s.splitLogarithm("sum");
-    s.let("corrected", "rest.add(x.sub(sum.sub(1)).div(sum))");
-    String value = s.joinLogarithm("corrected") + ".blend(x, x.eq(0))";
-    return s.lanes(value, s.normalAndPositive("x.add(1)"));
+    Steps s = new Steps(type);
+    String sum = s.let("sum", "x.add(1)");
+    Logarithm log = logarithm(s, sum);
+    String corrected = s.let("corrected", "%s.add(x.sub(%s.sub(1)).div(%s))", log.rest, sum, sum);
+    return s.result(joined(s, log.k, corrected) + ".blend(x, x.eq(0))");
   }
 
   static Lanes sin(Type type) {
-    Series s = new Series(type);
-    s.roundToInteger("x.mul(%s)".formatted(s.literal(1 / Math.PI)));
-    return s.within(s.largestAngle(), s.sineAfterHalfTurns("k") + ".blend(x, x.eq(0))");
+    Steps s = new Steps(type);
+    s.requireWithin("x", largestAngle(s));
+    return s.result(sin(s, "x"));
+  }
+
+  static String sin(Steps s, String x) {
+    Nearest turns = nearest(s, "%s.mul(%s)".formatted(x, s.literal(1 / Math.PI)));
+    return "%s.blend(%s, %s.eq(0))".formatted(sineAfterHalfTurns(s, x, turns.k, turns), x, x);
   }
 
   static Lanes cos(Type type) {
-    Series s = new Series(type);
-    s.roundToInteger("x.fma(%s, %s)".formatted(s.constant(1 / Math.PI), s.constant(0.5)));
-    s.let("turns", "k.sub(%s)".formatted(s.literal(0.5)));
-    return s.within(s.largestAngle(), s.sineAfterHalfTurns("turns") + ".blend(1, x.eq(0))");
+    Steps s = new Steps(type);
+    s.requireWithin("x", largestAngle(s));
+    return s.result(cos(s, "x"));
   }
 
-  /** Defines scale and rest, with e^argument = scale * (1 + rest) and scale a power of two. */
-  private void splitExponential(String argument) {
-    roundToInteger("%s.mul(%s)".formatted(argument, literal(1 / LN2.doubleValue())));
-    let("r", plusMultiple(argument, "k", LN2.negate(), 2));
-    let(
-        "scale",
-        "shifted%s.lanewise(LSHL, %d).add(%s)%s"
-            .formatted(asBits, fractionBits, bits(1), asFloats));
-    let("rest", polynomial("r", wide ? 12 : 6, i -> 1 / factorial(i + 2)) + ".fma(r.mul(r), r)");
+  static String cos(Steps s, String x) {
+    Nearest whole =
+        nearest(s, "%s.fma(%s, %s)".formatted(x, s.constant(1 / Math.PI), s.constant(0.5)));
+    String turns = s.let("turns", "%s.sub(%s)", whole.k, s.literal(0.5));
+    return "%s.blend(1, %s.eq(0))".formatted(sineAfterHalfTurns(s, x, turns, whole), x);
   }
 
-  /** Defines k and rest, with ln argument = k ln 2 + rest. */
-  private void splitLogarithm(String argument) {
+  static double largestAngle(Steps s) {
+    return s.wide ? 0x1p23 : 0x1p15;
+  }
+
+  /** Replaces a value by the bound where {@code tested} exceeds it. */
+  static String atMost(Steps s, String value, double bound, String tested) {
+    return "%s.blend(%s, %s.compare(GT, %2$s))".formatted(value, s.literal(bound), tested);
+  }
+
+  static Exponential exponential(Steps s, String x) {
+    Nearest n = nearest(s, "%s.mul(%s)".formatted(x, s.literal(1 / LN2.doubleValue())));
+    String r = s.let("r", "%s", plusMultiple(s, x, n.k, LN2.negate(), 2));
+    String scale =
+        s.let(
+            "scale",
+            "%s.lanewise(LSHL, %d).add(%s)%s",
+            n.shifted + s.asBits,
+            s.fractionBits,
+            s.bits(1),
+            s.asFloats);
+    String series = s.polynomial(r, s.wide ? 12 : 6, i -> 1 / factorial(i + 2));
+    return new Exponential(scale, s.let("rest", "%s.fma(%s.mul(%2$s), %2$s)", series, r));
+  }
+
+  private static Logarithm logarithm(Steps s, String x) {
+    s.requireNormalAndPositive(x);
     // Adding this much moves the exponent's step from 1 to sqrt(1/2), which centres the fraction.
-    String centre = bits(1) + " - " + bits(Math.sqrt(0.5));
-    let(
-        "biased",
-        "%s%s.add(%s).lanewise(LSHR, %d)".formatted(argument, asBits, centre, fractionBits));
-    double integers = Math.scalb(1.0, fractionBits);
-    let(
-        "k",
-        "biased.or(%s)%s.sub(%s)"
-            .formatted(bits(integers), asFloats, literal(integers + (wide ? 1023 : 127))));
-    let(
-        "f",
-        "%s%s.sub(biased.lanewise(LSHL, %d)).add(%s)%s.sub(1)"
-            .formatted(argument, asBits, fractionBits, bits(1), asFloats));
-    // ln(1 + f) = 2 atanh s, rearranged so that the exact f carries most of the value.
-    let("s", "f.div(f.add(2))");
-    let("s2", "s.mul(s)");
-    let("half", "f.mul(f).mul(%s)".formatted(literal(0.5)));
-    let("series", polynomial("s2", wide ? 10 : 4, i -> 2.0 / (2 * i + 3)) + ".fma(s2, half)");
-    let("rest", "f.add(s.fma(series, half.neg()))");
+    String centre = s.bits(1) + " - " + s.bits(Math.sqrt(0.5));
+    String bits = s.let("bits", "%s", x + s.asBits);
+    String biased = s.let("biased", "%s.add(%s).lanewise(LSHR, %d)", bits, centre, s.fractionBits);
+    double integers = Math.scalb(1.0, s.fractionBits);
+    String bias = s.literal(integers + (s.wide ? 1023 : 127));
+    String k = s.let("k", "%s.or(%s)%s.sub(%s)", biased, s.bits(integers), s.asFloats, bias);
+    String exponent = "%s.lanewise(LSHL, %d)".formatted(biased, s.fractionBits);
+    String f = s.let("f", "%s.sub(%s).add(%s)%s.sub(1)", bits, exponent, s.bits(1), s.asFloats);
+    // ln(1 + f) = 2 atanh t, rearranged so that the exact f carries most of the value.
+    String t = s.let("t", "%s.div(%1$s.add(2))", f);
+    String t2 = s.let("t2", "%s.mul(%1$s)", t);
+    String half = s.let("half", "%s.mul(%1$s).mul(%s)", f, s.literal(0.5));
+    String terms = s.polynomial(t2, s.wide ? 10 : 4, i -> 2.0 / (2 * i + 3));
+    String series = s.let("series", "%s.fma(%s, %s)", terms, t2, half);
+    return new Logarithm(k, s.let("rest", "%s.add(%s.fma(%s, %s.neg()))", f, t, series, half));
   }
 
-  private String joinLogarithm(String rest) {
-    double high = rounded(LN2.doubleValue());
+  private static String joined(Steps s, String k, String rest) {
+    double high = s.rounded(LN2.doubleValue());
     double low = LN2.subtract(new BigDecimal(high)).doubleValue();
-    return "k.fma(%s, k.fma(%s, %s))".formatted(constant(high), constant(low), rest);
+    return "%s.fma(%s, %1$s.fma(%s, %s))".formatted(k, s.constant(high), s.constant(low), rest);
   }
 
-  /** (-1)^k sin(x - turns pi). */
-  private String sineAfterHalfTurns(String turns) {
-    let("r", plusMultiple("x", turns, PI.negate(), 3));
-    let("r2", "r.mul(r)");
+  /** sin(x - turns pi), negated where {@code parity} is odd. */
+  private static String sineAfterHalfTurns(Steps s, String x, String turns, Nearest parity) {
+    String r = s.let("r", "%s", plusMultiple(s, x, turns, PI.negate(), 3));
+    String r2 = s.let("r2", "%s.mul(%1$s)", r);
     String series =
-        polynomial("r2", wide ? 10 : 6, i -> (i % 2 == 0 ? -1 : 1) / factorial(2 * i + 3));
-    let("sine", series + ".mul(r2).fma(r, r)");
-    return "sine%s.lanewise(XOR, shifted%s.lanewise(LSHL, %d))%s"
-        .formatted(asBits, asBits, type.bytes * 8 - 1, asFloats);
+        s.polynomial(r2, s.wide ? 10 : 6, i -> (i % 2 == 0 ? -1 : 1) / factorial(2 * i + 3));
+    return s.flipped(
+        "%s.mul(%s).fma(%s, %3$s)".formatted(series, r2, r),
+        "%s%s.lanewise(LSHL, %d)".formatted(parity.shifted, s.asBits, s.wide ? 63 : 31));
   }
 
-  /** Defines k, the nearest integer, and shifted, whose lowest bits hold k. */
-  private void roundToInteger(String value) {
-    String shift = literal(Math.scalb(1.5, fractionBits));
-    let("shifted", "%s.add(%s)".formatted(value, shift));
-    let("k", "shifted.sub(%s)".formatted(shift));
+  private static Nearest nearest(Steps s, String value) {
+    String shift = s.literal(Math.scalb(1.5, s.fractionBits));
+    String shifted = s.let("shifted", "%s.add(%s)", value, shift);
+    return new Nearest(s.let("k", "%s.sub(%s)", shifted, shift), shifted);
   }
 
   /** start + count * unit, with the unit cut into parts that together carry its extra digits. */
-  private String plusMultiple(String start, String count, BigDecimal unit, int parts) {
-    double part = rounded(unit.doubleValue());
-    String sum = "%s.fma(%s, %s)".formatted(count, constant(part), start);
+  private static String plusMultiple(
+      Steps s, String start, String count, BigDecimal unit, int parts) {
+    double part = s.rounded(unit.doubleValue());
+    String sum = "%s.fma(%s, %s)".formatted(count, s.constant(part), start);
     return parts == 1
         ? sum
-        : plusMultiple(sum, count, unit.subtract(new BigDecimal(part)), parts - 1);
+        : plusMultiple(s, sum, count, unit.subtract(new BigDecimal(part)), parts - 1);
   }
 
-  private String polynomial(String variable, int terms, IntToDoubleFunction coefficient) {
-    StringBuilder horner = new StringBuilder(constant(coefficient.applyAsDouble(terms - 1)));
-    for (int i = terms - 2; i >= 0; i--) {
-      horner.append(".fma(%s, %s)".formatted(variable, constant(coefficient.applyAsDouble(i))));
-    }
-    return horner.toString();
-  }
-
-  private double largestExponent() {
-    return wide ? 708 : 87;
-  }
-
-  private double largestAngle() {
-    return wide ? 0x1p23 : 0x1p15;
-  }
-
-  private String normalAndPositive(String value) {
-    return "%s.compare(GE, %s).and(%s.lt(Float.POSITIVE_INFINITY))"
-        .formatted(value, literal(wide ? Double.MIN_NORMAL : Float.MIN_NORMAL), value);
-  }
-
-  private Lanes within(double bound, String value) {
-    return lanes(value, "x.abs().lt(%s)".formatted(literal(bound)));
-  }
-
-  private Lanes lanes(String value, String inside) {
-    return new Lanes(steps.toString(), value, inside);
-  }
-
-  private void let(String name, String value) {
-    steps.append("var %s = %s;\n      ".formatted(name, value));
-  }
-
-  private String constant(double value) {
-    return "%s.broadcast(SPECIES, %s)".formatted(type.vectorClass(), literal(value));
-  }
-
-  private String literal(double value) {
-    return wide ? Double.toHexString(value) : Float.toHexString((float) value) + "f";
-  }
-
-  private String bits(double value) {
-    return wide ? Double.doubleToLongBits(value) + "L" : "" + Float.floatToIntBits((float) value);
-  }
-
-  private double rounded(double value) {
-    return wide ? value : (float) value;
+  private static double largestExponent(Steps s) {
+    return s.wide ? 708 : 87;
   }
 
   private static double factorial(int n) {

@@ -1,6 +1,8 @@
 package dev.tartan.codegen.elementwise;
 
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** The element types, in the order in which NumPy looks for a loop. Named as {@code DType}'s. */
 enum Type {
@@ -52,6 +54,40 @@ enum Type {
 
   String vectorClass() {
     return capitalized(primitive) + "Vector";
+  }
+
+  String boxed() {
+    return this == INT32 ? "Integer" : capitalized(primitive);
+  }
+
+  /** The variables that hold an operand in a vector formula. */
+  List<String> parts(String operand) {
+    return isComplex() ? List.of(operand + "r", operand + "i") : List.of(operand);
+  }
+
+  /** The type whose masks stand for BOOL elements in fused loops with lanes of this width. */
+  Type maskType() {
+    return switch (realPart().bytes) {
+      case 1 -> INT8;
+      case 2 -> INT16;
+      case 4 -> FLOAT32;
+      default -> FLOAT64;
+    };
+  }
+
+  /** What every template of one type's class may mention. */
+  Map<String, Object> model() {
+    return Map.of(
+        "type", this,
+        "title", title(),
+        "variable", variable(),
+        "vector", vectorClass(),
+        "boxed", boxed(),
+        "primitive", primitive,
+        "primitiveTitle", capitalized(primitive),
+        "elementBytes", bytes,
+        "partBytes", realPart().bytes,
+        "complex", isComplex());
   }
 
   String title() {

@@ -1,5 +1,7 @@
 package dev.tartan.array.internal.elementwise;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.Simd;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class Kernels {
   private static final int TYPES = DType.values().length;
   private static final @Nullable Kernel[] OPERATIONS = new Kernel[Op.values().length * TYPES];
+  private static final @Nullable RowFold[] ROW_FOLDS = new RowFold[OPERATIONS.length];
   private static final @Nullable Kernel[] CASTS = new Kernel[TYPES * TYPES];
 
   private Kernels() {}
@@ -41,6 +44,24 @@ public final class Kernels {
     return kernel;
   }
 
+  /** Returns the loop that folds each of some rows, for a real type or a complex product. */
+  @SuppressWarnings("EnumOrdinal")
+  public static RowFold rowFold(Op op, DType dtype) {
+    int slot = op.ordinal() * TYPES + dtype.ordinal();
+    RowFold fold = ROW_FOLDS[slot];
+    if (fold == null) {
+      RowFold vector = Simd.AVAILABLE ? LoopIndex.vectorRowFold(dtype, op) : null;
+      fold = vector != null ? vector : requireNonNull(LoopIndex.scalarRowFold(dtype, op));
+      ROW_FOLDS[slot] = fold;
+    }
+    return fold;
+  }
+
+  /** Returns the calls in an operation's vector formula for this very type, or 0 if it has none. */
+  public static int vectorCalls(Op op, DType dtype) {
+    return LoopIndex.vectorCalls(dtype, op);
+  }
+
   /** Returns the kernel whose loops take the elements strictly one after another. */
   public static Kernel scalar(Op op, DType common) {
     Kernel kernel = LoopIndex.scalarKernel(common, op);
@@ -55,10 +76,15 @@ public final class Kernels {
     if (scalar.isPartwise()) {
       return of(op, scalar.input().realType()).partwise(scalar.input());
     }
-    Loop loop = Simd.AVAILABLE ? LoopIndex.vectorLoop(scalar.input(), op) : null;
-    return loop == null
-        ? scalar
-        : new Kernel(
-            scalar.input(), scalar.output(), loop, LoopIndex.vectorFold(scalar.input(), op));
+    DType input = scalar.input();
+    if (op == Op.POW && input.isFloating() && !input.isComplex()) {
+      return new Kernel(input, input, new Powers(input, scalar.loop()), null);
+    }
+    Loop loop = Simd.AVAILABLE ? LoopIndex.vectorLoop(input, op) : null;
+    if (loop == null) {
+      return scalar;
+    }
+    Fold fold = LoopIndex.vectorFold(input, op);
+    return new Kernel(input, scalar.output(), loop, fold != null ? fold : scalar.fold());
   }
 }

@@ -68,6 +68,11 @@ final class RealMath {
     return x == y ? x + LN2 : Math.max(x, y) + Math.log1p(Math.exp(-Math.abs(x - y)));
   }
 
+  static double sigmoid(double x) {
+    double small = Math.exp(-Math.abs(x));
+    return (x < 0 ? small : 1) / (1 + small);
+  }
+
   static double asinh(double x) {
     double size = Math.abs(x);
     double square = size * size;

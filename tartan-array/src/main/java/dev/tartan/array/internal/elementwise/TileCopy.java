@@ -12,20 +12,30 @@ public final class TileCopy {
   /** Packs a tile, row after row. Steps are in bytes. */
   static void gather(
       long source, long rowStep, long columnStep, long packed, int rows, int columns, int bytes) {
-    long packedStep = (long) columns * bytes;
-    if (rows > columns && (columnStep != bytes || packedStep < BULK_BYTES)) {
+    tile(source, rowStep, columnStep, packed, (long) columns * bytes, bytes, rows, columns, bytes);
+  }
+
+  /** Copies a tile between any two layouts. Steps are in bytes. */
+  public static void tile(
+      long source,
+      long sourceRowStep,
+      long sourceColumnStep,
+      long target,
+      long targetRowStep,
+      long targetColumnStep,
+      int rows,
+      int columns,
+      int bytes) {
+    boolean contiguous = sourceColumnStep == bytes && targetColumnStep == bytes;
+    if (rows > columns && !(contiguous && (long) columns * bytes >= BULK_BYTES)) {
       for (long column = 0; column < columns; column++) {
-        run(
-            source + column * columnStep,
-            rowStep,
-            packed + column * bytes,
-            packedStep,
-            rows,
-            bytes);
+        long from = source + column * sourceColumnStep;
+        run(from, sourceRowStep, target + column * targetColumnStep, targetRowStep, rows, bytes);
       }
     } else {
       for (long row = 0; row < rows; row++) {
-        run(source + row * rowStep, columnStep, packed + row * packedStep, bytes, columns, bytes);
+        long from = source + row * sourceRowStep;
+        run(from, sourceColumnStep, target + row * targetRowStep, targetColumnStep, columns, bytes);
       }
     }
   }

@@ -36,34 +36,59 @@ public final class UserFunctions {
   private UserFunctions() {}
 
   public static Expression map(DoubleUnaryOperator function, Strided x) {
-    Loops loops = CLONES.with(function.getClass());
-    return over(DType.FLOAT64, (out, xs, _, _, n) -> loops.map(function, out, xs, n), x);
+    return over(mapKernel(function), x);
   }
 
   public static Expression zip(DoubleBinaryOperator function, Strided x, Strided y) {
-    Loops loops = CLONES.with(function.getClass());
-    return over(DType.FLOAT64, (out, xs, ys, _, n) -> loops.zip(function, out, xs, ys, n), x, y);
+    return over(zipKernel(function), x, y);
   }
 
   public static Expression mapLong(LongUnaryOperator function, Strided x) {
-    Loops loops = CLONES.with(function.getClass());
-    return over(DType.INT64, (out, xs, _, _, n) -> loops.mapLong(function, out, xs, n), x);
+    return over(mapLongKernel(function), x);
   }
 
   public static Expression zipLong(LongBinaryOperator function, Strided x, Strided y) {
-    Loops loops = CLONES.with(function.getClass());
-    return over(DType.INT64, (out, xs, ys, _, n) -> loops.zipLong(function, out, xs, ys, n), x, y);
+    return over(zipLongKernel(function), x, y);
   }
 
-  private static Expression over(DType dtype, Loop loop, Strided... operands) {
-    for (Strided operand : operands) {
-      if (operand.dtype().promote(dtype) != dtype) {
-        throw new IllegalArgumentException(
-            "a function of %s cannot take %s elements; convert them with astype"
-                .formatted(dtype == DType.INT64 ? "longs" : "doubles", operand.dtype()));
-      }
+  public static Kernel mapKernel(DoubleUnaryOperator function) {
+    Loops loops = CLONES.with(function.getClass());
+    return kernel(DType.FLOAT64, (out, xs, _, _, n) -> loops.map(function, out, xs, n));
+  }
+
+  public static Kernel zipKernel(DoubleBinaryOperator function) {
+    Loops loops = CLONES.with(function.getClass());
+    return kernel(DType.FLOAT64, (out, xs, ys, _, n) -> loops.zip(function, out, xs, ys, n));
+  }
+
+  public static Kernel mapLongKernel(LongUnaryOperator function) {
+    Loops loops = CLONES.with(function.getClass());
+    return kernel(DType.INT64, (out, xs, _, _, n) -> loops.mapLong(function, out, xs, n));
+  }
+
+  public static Kernel zipLongKernel(LongBinaryOperator function) {
+    Loops loops = CLONES.with(function.getClass());
+    return kernel(DType.INT64, (out, xs, ys, _, n) -> loops.zipLong(function, out, xs, ys, n));
+  }
+
+  /** Refuses an operand whose values a function of {@code dtype} cannot hold. */
+  public static void requireTakes(DType dtype, DType operand) {
+    if (operand.promote(dtype) != dtype) {
+      throw new IllegalArgumentException(
+          "a function of %s cannot take %s elements; convert them with astype"
+              .formatted(dtype == DType.INT64 ? "longs" : "doubles", operand));
     }
-    return new Expression(new Kernel(dtype, dtype, interruptible(loop), null), List.of(operands));
+  }
+
+  private static Kernel kernel(DType dtype, Loop loop) {
+    return new Kernel(dtype, dtype, interruptible(loop), null);
+  }
+
+  private static Expression over(Kernel kernel, Strided... operands) {
+    for (Strided operand : operands) {
+      requireTakes(kernel.input(), operand.dtype());
+    }
+    return new Expression(kernel, List.of(operands));
   }
 
   /** A user's function may be slow, so few of its calls lie between two checks. */

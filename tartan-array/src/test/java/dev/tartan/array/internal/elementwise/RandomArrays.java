@@ -69,9 +69,26 @@ public final class RandomArrays {
     return shape;
   }
 
-  /** Returns a real type's values from all over its range, with repeats and edge cases. */
-  static Strided anyValues(Random random, DType dtype, int n) {
+  /** Returns positive values near 1, which lie inside the range of every SIMD formula. */
+  public static Strided tameValues(Random random, DType dtype, int n) {
     Strided array = Strided.empty(dtype, n);
+    for (int i = 0; i < n; i++) {
+      array.real().setDouble(random.nextDouble(0.1, 5), i);
+      if (dtype.isComplex()) {
+        array.imag().setDouble(random.nextDouble(0.1, 5), i);
+      }
+    }
+    return array;
+  }
+
+  /** Returns values from all over a type's range, with repeats and edge cases. */
+  public static Strided anyValues(Random random, DType dtype, int n) {
+    Strided array = Strided.empty(dtype, n);
+    if (dtype.isComplex()) {
+      array.real().copyFrom(anyValues(random, dtype.realType(), n));
+      array.imag().copyFrom(anyValues(random, dtype.realType(), n));
+      return array;
+    }
     for (int i = 0; i < n; i++) {
       if (!dtype.isFloating()) {
         array.setLong(random.nextBoolean() ? random.nextLong() : random.nextInt(2), i);
