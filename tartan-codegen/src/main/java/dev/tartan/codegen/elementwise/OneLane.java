@@ -53,7 +53,7 @@ final class OneLane {
       case "sqrt" -> "((%s) Math.sqrt(%s))".formatted(type.primitive, x);
       case "fma" -> "Math.fma(%s, %s, %s)".formatted(x, first, last);
       case "blend" -> "(%s ? %s : %s)".formatted(last, first, x);
-      case "broadcast" -> "((%s) %s)".formatted(type.primitive, last);
+      case "broadcast" -> last;
       case "reinterpretAsLongs" -> "Double.doubleToRawLongBits(%s)".formatted(x);
       case "reinterpretAsInts" -> "Float.floatToRawIntBits(%s)".formatted(x);
       case "reinterpretAsDoubles" -> "Double.longBitsToDouble(%s)".formatted(x);

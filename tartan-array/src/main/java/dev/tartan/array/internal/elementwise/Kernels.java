@@ -25,7 +25,7 @@ public final class Kernels {
     int slot = op.ordinal() * TYPES + common.ordinal();
     Kernel kernel = OPERATIONS[slot];
     if (kernel == null) {
-      kernel = vectorised(op, scalar(op, common));
+      kernel = vectorised(op, common);
       OPERATIONS[slot] = kernel;
     }
     return kernel;
@@ -37,21 +37,27 @@ public final class Kernels {
     int slot = from.ordinal() * TYPES + to.ordinal();
     Kernel kernel = CASTS[slot];
     if (kernel == null) {
-      Loop vector = Simd.AVAILABLE ? LoopIndex.vectorCast(from, to) : null;
-      kernel = new Kernel(from, to, vector != null ? vector : LoopIndex.scalarCast(from, to), null);
+      kernel = new Kernel(from, to, LoopIndex.scalarCast(from, to), null);
+      if (Simd.AVAILABLE && from != to) {
+        Loop loop =
+            new Tiers.OfLoop(kernel, Tiers.UNVECTORISED, () -> LoopIndex.vectorCast(from, to));
+        kernel = new Kernel(from, to, loop, null);
+      }
       CASTS[slot] = kernel;
     }
     return kernel;
   }
 
-  /** Returns the loop that folds each of some rows, for a real type or a complex product. */
+  /** Returns the loop that folds each of some rows. Complex sums have none: sum their parts. */
   @SuppressWarnings("EnumOrdinal")
   public static RowFold rowFold(Op op, DType dtype) {
     int slot = op.ordinal() * TYPES + dtype.ordinal();
     RowFold fold = ROW_FOLDS[slot];
     if (fold == null) {
-      RowFold vector = Simd.AVAILABLE ? LoopIndex.vectorRowFold(dtype, op) : null;
-      fold = vector != null ? vector : requireNonNull(LoopIndex.scalarRowFold(dtype, op));
+      fold = requireNonNull(LoopIndex.scalarRowFold(dtype, op));
+      if (Simd.AVAILABLE) {
+        fold = new Tiers.OfRowFold(fold, dtype, () -> LoopIndex.vectorRowFold(dtype, op));
+      }
       ROW_FOLDS[slot] = fold;
     }
     return fold;
@@ -72,19 +78,29 @@ public final class Kernels {
     return kernel;
   }
 
-  private static Kernel vectorised(Op op, Kernel scalar) {
-    if (scalar.isPartwise()) {
-      return of(op, scalar.input().realType()).partwise(scalar.input());
-    }
+  private static Kernel vectorised(Op op, DType common) {
+    Kernel scalar = scalar(op, common);
     DType input = scalar.input();
-    if (op == Op.POW && input.isFloating() && !input.isComplex()) {
+    if (input != common) {
+      return of(op, input);
+    }
+    if (scalar.isPartwise()) {
+      return of(op, input.realType()).partwise(input);
+    }
+    if (op == Op.POW && input.isFloating()) {
       return new Kernel(input, input, new Powers(input, scalar.loop()), null);
     }
-    Loop loop = Simd.AVAILABLE ? LoopIndex.vectorLoop(input, op) : null;
-    if (loop == null) {
+    int calls = Simd.AVAILABLE ? vectorCalls(op, input) : 0;
+    if (calls == 0) {
       return scalar;
     }
-    Fold fold = LoopIndex.vectorFold(input, op);
-    return new Kernel(input, scalar.output(), loop, fold != null ? fold : scalar.fold());
+    int effort =
+        input.isFloating() && scalar.output() == input ? calls : calls * Tiers.UNVECTORISED;
+    Fold fold = scalar.fold();
+    return new Kernel(
+        input,
+        scalar.output(),
+        new Tiers.OfLoop(scalar, effort, () -> LoopIndex.vectorLoop(input, op)),
+        fold == null ? null : new Tiers.OfFold(fold, input, () -> LoopIndex.vectorFold(input, op)));
   }
 }

@@ -74,7 +74,7 @@ final class Cluster {
     if (sides == 0 || (local && node.action == null)) {
       return true;
     }
-    boolean fits = width > 0 && isLogic(node) ? local : widthOf(node) == width;
+    boolean fits = (width > 0 && isLogic(node)) ? local : widthOf(node) == width;
     return fits && (width == 0 || calls + growth(node) <= BUDGET);
   }
 
@@ -143,8 +143,10 @@ final class Cluster {
     return node.type.isComplex() ? 3 : 1;
   }
 
-  private static Loop leafOf(Node node) {
+  /** A stage that will be emitted does not have the SIMD leaf loops compiled as well. */
+  private Loop leafOf(Node node) {
     return switch (node.action) {
+      case Step.Apply(Op op) when width > 0 -> Kernels.scalar(op, node.operandType()).loop();
       case Step.Apply(Op op) -> Kernels.of(op, node.operandType()).loop();
       case Step.Call call -> call.kernel().loop();
       case null, default -> Kernels.cast(node.operandType(), node.type).loop();

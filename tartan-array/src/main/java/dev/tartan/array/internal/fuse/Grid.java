@@ -72,7 +72,7 @@ final class Grid {
     columnAxis = isPacked ? last : chooseColumns(whole, views, steps);
     long others = domain & ~(1L << columnAxis);
     long across = isPacked ? 0 : others & crossingAxes(views);
-    long down = isPacked || has(folded, columnAxis) ? 0 : others & folded;
+    long down = (isPacked || has(folded, columnAxis)) ? 0 : others & folded;
     long preferred = (whole & others) != 0 ? whole : across != 0 ? across : down;
     rowAxis = innermost(preferred != 0 ? preferred : others, Space.NO_ROWS);
     foldedSides = sides(folded);

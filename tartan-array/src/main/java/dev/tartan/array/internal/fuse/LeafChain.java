@@ -48,7 +48,8 @@ final class LeafChain {
     Iterator<Loop> nextLeaf = leaves.iterator();
     int lastComputed = -1;
     for (int line = 0; line < links.length; line++) {
-      Link link = links[line] = new Link(code.get(line));
+      Link link = new Link(code.get(line));
+      links[line] = link;
       int count = 0;
       for (int operand : code.get(line).operands()) {
         link.operands[count++] = operand;

@@ -112,7 +112,7 @@ public final class LoopProgram {
           varies[v] = false;
         }
       }
-      result[axis] = folded[value] && !varies[value] ? 1 : shape[axis];
+      result[axis] = (folded[value] && !varies[value]) ? 1 : shape[axis];
     }
     return result;
   }

@@ -73,7 +73,7 @@ final class Port {
     slot.packAt(at.address + buffer, at);
     // A broadcast array shows the same tile again and again.
     long source = start(addresses, at);
-    long size = (long) rows << Integer.SIZE | columns;
+    long size = ((long) rows << Integer.SIZE) | columns;
     if (at.words[slot.word() + 2] == source && at.words[slot.word() + 3] == size) {
       return;
     }

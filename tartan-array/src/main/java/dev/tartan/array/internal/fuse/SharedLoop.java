@@ -3,8 +3,6 @@ package dev.tartan.array.internal.fuse;
 import dev.tartan.array.internal.Simd;
 import dev.tartan.array.internal.Warmup;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +20,9 @@ final class SharedLoop {
 
   /** Calls without rows are cheap, and count towards the JIT's threshold like any other. */
   private static final int EMPTY_CALLS = 24;
+
+  /** While a loop is exercised, all its slots are these few vectors, whatever they hold. */
+  private static final long SCRATCH = Arena.global().allocate(6L * Simd.VECTOR_BYTES + 1).address();
 
   private static final Map<List<Instruction>, SharedLoop> RECENTLY_USED =
       new LinkedHashMap<>(16, 0.75f, true);
@@ -60,10 +61,8 @@ final class SharedLoop {
   private Runnable prepare() {
     EmittedLoop emitted = Emitter.emit(code, width);
     prepared = emitted;
-    // Every slot reads and writes the same few vectors, whose values do not matter.
     int columns = 3 * lanes - 1;
-    MemorySegment scratch = Arena.ofAuto().allocate(2L * Long.BYTES * columns);
-    long[] words = {scratch.address(), 0};
+    long[] words = {SCRATCH, 0};
     int[] slots = new int[code.size()];
     return () -> {
       emitted.run(words, slots, 0, 2, 0, columns, lanes, 0);
@@ -71,7 +70,6 @@ final class SharedLoop {
       for (int call = 0; call < EMPTY_CALLS; call++) {
         emitted.run(words, slots, 0, 0, 0, columns, lanes, 0);
       }
-      Reference.reachabilityFence(scratch);
     };
   }
 }

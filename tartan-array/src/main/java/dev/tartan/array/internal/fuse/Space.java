@@ -71,12 +71,12 @@ final class Space {
   }
 
   static boolean has(long set, int axis) {
-    return (set >>> axis & 1) != 0;
+    return ((set >>> axis) & 1) != 0;
   }
 
   /** Returns the set of all axes whose extent is not 1. */
   long all() {
-    return -1L >>> (Long.SIZE - extents.length) & ~(1L << NO_ROWS | 1L << NO_COLUMNS);
+    return (-1L >>> (Long.SIZE - extents.length)) & ~((1L << NO_ROWS) | (1L << NO_COLUMNS));
   }
 
   /** Returns the set that some of the program's axes have become. */

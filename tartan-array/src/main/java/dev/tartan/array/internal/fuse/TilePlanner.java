@@ -53,7 +53,7 @@ final class TilePlanner {
       if (sink.fold() != null) {
         total(node, sink.fold(), sink.target());
       } else {
-        write(node.isRead() && sinks.size() > 1 ? spread(node, node.sides) : node, sink.target());
+        write((node.isRead() && sinks.size() > 1) ? spread(node, node.sides) : node, sink.target());
       }
     }
     body.sort(
@@ -74,7 +74,7 @@ final class TilePlanner {
 
   private int sidesOf(View view) {
     int sides = grid.sides(view.axes);
-    return grid.isPacked && sides != 0 ? Grid.ROWS | Grid.COLUMNS : sides;
+    return (grid.isPacked && sides != 0) ? Grid.ROWS | Grid.COLUMNS : sides;
   }
 
   private Node read(View view) {

@@ -46,7 +46,7 @@ public final class Booleans {
     int at = 0;
     for (; at + Long.BYTES <= count; at += Long.BYTES) {
       bits |=
-          ((Raw.getLong(address + at) & LOWEST_BITS) * GATHER >>> (Long.SIZE - Long.BYTES)) << at;
+          (((Raw.getLong(address + at) & LOWEST_BITS) * GATHER) >>> (Long.SIZE - Long.BYTES)) << at;
     }
     for (; at < count; at++) {
       bits |= (Raw.getByte(address + at) & 1L) << at;

@@ -9,7 +9,6 @@ import dev.tartan.array.internal.elementwise.Op;
 import dev.tartan.array.internal.elementwise.Ufunc;
 import dev.tartan.array.internal.elementwise.UserFunctions;
 import dev.tartan.array.internal.reduce.Folds;
-import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -136,7 +135,6 @@ final class Twin {
         }
       }
     }
-    Reference.reachabilityFence(this);
     return loop;
   }
 
