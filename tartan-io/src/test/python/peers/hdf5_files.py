@@ -79,6 +79,8 @@ def blocks_in_front():
 
 
 def checksums():
+    with h5py.File(reads("checked.h5", CUBE), "w", libver="latest") as file:
+        file.create_dataset("d", data=CUBE, chunks=(2, 3, 4), maxshape=(None, 7, 9), compression="gzip", shuffle=True, fletcher32=True)
     with h5py.File(reads("fletcher.h5", CUBE.astype("i1")), "w") as file:
         place = file.create_dataset("d", data=CUBE, dtype="i1", chunks=CUBE.shape, fletcher32=True).id.get_chunk_info(0)
     damaged = bytearray(open("fletcher.h5", "rb").read())

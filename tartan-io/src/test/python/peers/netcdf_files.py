@@ -6,7 +6,7 @@ import netCDF4
 import numpy as np
 from cases import CUBE, main, reads, refused, sample
 
-FORMATS = "NETCDF4", "NETCDF4_CLASSIC"
+FORMATS = "NETCDF4", "NETCDF4_CLASSIC", "NETCDF3_CLASSIC", "NETCDF3_64BIT_OFFSET", "NETCDF3_64BIT_DATA"
 
 
 def variables(file, types):

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -15,14 +16,18 @@ final class ConvertCommand implements Callable<Integer> {
   @Parameters(
       index = "0",
       paramLabel = "IN",
-      description = "A file, or FILE:name for an entry of an HDF5 or .npz file.")
+      description = "A file, or FILE:name for one of its entries.")
   Path input = Path.of("");
 
   @Parameters(index = "1", paramLabel = "OUT", description = "The file to write.")
   Path output = Path.of("");
 
+  @Option(names = "--all", description = "Converts every numeric entry, into one checkpoint.")
+  boolean all;
+
   @Mixin Ranks ranks = new Ranks();
   @Mixin ReadFlags reading = new ReadFlags();
+  @Mixin WriteFlags writing = new WriteFlags();
 
   @Override
   public Integer call() {
@@ -30,7 +35,11 @@ final class ConvertCommand implements Callable<Integer> {
         ProgressBars.around(
             world -> {
               FileCalls.checkWritable(world, output);
-              TensorFiles.write(reading.read(world, input), output);
+              if (all) {
+                TensorFiles.writeAll(reading.readAll(world, input), output, writing.options());
+              } else {
+                TensorFiles.write(reading.read(world, input), output, writing.options());
+              }
             }));
   }
 }

@@ -35,7 +35,7 @@ final class EinsumCommand implements Callable<Integer> {
       index = "1..*",
       arity = "1..*",
       paramLabel = "FILE",
-      description = "A file for each operand. FILE:name picks an entry of an HDF5 or .npz file.")
+      description = "A file for each operand. FILE:name picks an entry of a file.")
   List<Path> files = new ArrayList<>();
 
   @Option(
@@ -65,6 +65,7 @@ final class EinsumCommand implements Callable<Integer> {
   boolean explain;
 
   @Mixin ReadFlags reading = new ReadFlags();
+  @Mixin WriteFlags writing = new WriteFlags();
 
   @Override
   public Integer call() {
@@ -82,7 +83,7 @@ final class EinsumCommand implements Callable<Integer> {
     }
     Tensor result = run.result();
     if (output != null) {
-      TensorFiles.write(result, output);
+      TensorFiles.write(result, output, writing.options());
     } else {
       world.println(result.ndim() == 0 ? ScalarText.of(result.toDense().local()) : result);
     }

@@ -16,13 +16,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-@Command(
-    name = "info",
-    description = "Describes a tensor, or lists the entries of an HDF5 or .npz file.")
+@Command(name = "info", description = "Describes a tensor, or lists a file's entries.")
 final class InfoCommand implements Callable<Integer> {
-  @Parameters(
-      paramLabel = "FILE",
-      description = "A file, or FILE:name for an entry of an HDF5 or .npz file.")
+  @Parameters(paramLabel = "FILE", description = "A file, or FILE:name for one of its entries.")
   Path file = Path.of("");
 
   @Mixin Ranks ranks = new Ranks();

@@ -1,5 +1,6 @@
 package dev.tartan.cli;
 
+import static dev.tartan.io.internal.Option.COLUMNS;
 import static dev.tartan.io.internal.Option.FORMAT;
 
 import dev.tartan.Tensor;
@@ -11,6 +12,7 @@ import dev.tartan.io.internal.Format;
 import dev.tartan.io.internal.Settings;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Option;
 
@@ -24,7 +26,12 @@ final class ReadFlags {
     return TensorFiles.read(world, path, options);
   }
 
-  /** Returns those options that tell a container from another file. */
+  /** Collective. */
+  Map<String, Tensor> readAll(World world, Path path) {
+    return TensorFiles.readAll(world, path, options);
+  }
+
+  /** Returns those options that say what a path without an entry's name stands for. */
   Settings settings() {
     return settings;
   }
@@ -35,7 +42,7 @@ final class ReadFlags {
       description = "Reads inputs as if they had this extension.")
   void format(String extension) {
     options = options.format(extension);
-    settings = Settings.NONE.with(FORMAT, Format.named(extension));
+    settings = settings.with(FORMAT, Format.named(extension));
   }
 
   @Option(
@@ -124,9 +131,18 @@ final class ReadFlags {
       description = "A table's columns to read: names, positions from 0, or ranges such as 2-5.")
   void columns(String columns) {
     options = options.columns(columns.split(",", -1));
+    settings = settings.with(COLUMNS, List.of(columns.split(",", -1)));
   }
 
-  private static long[] numbers(String flag, String list) {
+  @Option(
+      names = "--unpack",
+      negatable = true,
+      description = "Whether to apply netCDF's scale_factor, add_offset and _FillValue.")
+  void unpack(boolean applied) {
+    options = options.unpack(applied);
+  }
+
+  static long[] numbers(String flag, String list) {
     if (!list.matches("\\d{1,18}([,x]\\d{1,18})*+")) {
       throw new IllegalArgumentException(
           flag + " takes whole numbers apart by commas, not '" + list + "'");

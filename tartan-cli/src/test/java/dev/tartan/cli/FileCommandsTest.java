@@ -19,6 +19,7 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,6 +58,33 @@ class FileCommandsTest {
     TensorFiles.write(World.local().zeros(DType.BOOL, 2, 2), folder.resolve("a.npz:mask"));
     assertEquals(
         "steps  (3,) int64\nmask   (2, 2) bool\n", tartan("info", "a.npz").succeeded().out());
+  }
+
+  @Test
+  void convertTakesACheckpointToZarr() throws IOException {
+    World world = World.local();
+    TensorFiles.writeAll(
+        Map.of("w", world.arange(6), "layer/b", world.ones(DType.FLOAT32, 5)),
+        folder.resolve("a.safetensors"));
+    tartan(
+            "convert",
+            "a.safetensors",
+            "b.zarr",
+            "--all",
+            "--codec",
+            "blosc",
+            "--chunks",
+            2,
+            "--shards",
+            4,
+            "-n",
+            2)
+        .succeeded();
+    assertEquals(
+        "layer/b  (5,) float32\nw        (6,) int64\n", tartan("info", "b.zarr").succeeded().out());
+    assertTrue(
+        Files.readString(folder.resolve("b.zarr/w/zarr.json")).matches("(?s).*sharding.*blosc.*"));
+    assertEquals(15, TensorFiles.read(world, folder.resolve("b.zarr:w")).sum().toLong());
   }
 
   @ParameterizedTest

@@ -21,12 +21,16 @@ import java.util.Map;
  *   <tr><td>{@code .mtx .mm}<td>Matrix Market<td>sparse (coordinate) or dense (array)
  *   <tr><td>{@code .tns}<td>FROSTT<td>sparse
  *   <tr><td>{@code .csv .tsv .txt .dat}<td>a table<td>dense, or sparse as an edge list
- *   <tr><td>{@code .h5 .hdf5 .hdf .he5 .nc .nc4}<td>HDF5, netCDF-4<td>dense
+ *   <tr><td>{@code .h5 .hdf5 .hdf .he5 .nc .nc4 .cdf}<td>HDF5, netCDF<td>dense
+ *   <tr><td>{@code .zarr}<td>Zarr 2 and 3<td>dense
+ *   <tr><td>{@code .safetensors}<td>safetensors<td>dense
+ *   <tr><td>{@code .parquet .pq}<td>Parquet<td>dense
+ *   <tr><td>{@code .mat}<td>MATLAB 5 to 7.3<td>dense or sparse
  * </table>
  *
  * <p>Text formats may end in {@code .gz}. A path such as {@code results.h5:run1/energy} names one
- * entry of an HDF5 or {@code .npz} file. Each rank reads and writes its own part, so all ranks must
- * see the same file under the path.
+ * entry of a container, which every binary format but {@code .npy} is. Each rank reads and writes
+ * its own part, so all ranks must see the same file under the path.
  */
 public final class TensorFiles {
   private TensorFiles() {}
@@ -48,13 +52,34 @@ public final class TensorFiles {
   }
 
   /**
+   * Maps a file as a tensor without reading it, so that it may be larger than memory. This takes a
+   * {@code .npy} file, an entry of a safetensors file or a contiguous HDF5 dataset, of a type that
+   * {@link dev.tartan.array.DType} has. Collective.
+   *
+   * <p>The mapping belongs to no scope, does not count against {@code tartan.memory}, and ends once
+   * no view of it is reachable. The file must not be changed in place or cut meanwhile. Replacing
+   * it, as {@link #write(Tensor, Path)} does, is safe, and leaves the tensor as it was.
+   *
+   * @param into a world, or a factory whose distribution is not cyclic
+   * @throws TensorFileException if the file cannot be read, or its bytes cannot be used as they lie
+   */
+  public static Tensor map(TensorFactory into, Path path) {
+    return FileCalls.map(into, path);
+  }
+
+  /**
    * Writes a tensor, replacing the whole file in one step: whatever fails, an old file stays whole.
    * A sparse tensor is written to a dense format with its fill in the unstored places. Collective.
    *
    * @throws TensorFileException if the format cannot hold the tensor, or the file cannot be written
    */
   public static void write(Tensor tensor, Path path) {
-    FileCalls.write(tensor, path, Settings.NONE);
+    write(tensor, path, WriteOptions.defaults());
+  }
+
+  /** As {@link #write(Tensor, Path)}, with options for a Zarr store. */
+  public static void write(Tensor tensor, Path path, WriteOptions options) {
+    FileCalls.write(tensor, path, options.settings());
   }
 
   /**
@@ -92,6 +117,11 @@ public final class TensorFiles {
    * @throws TensorFileException as {@link #write(Tensor, Path)}, or if the format has no entries
    */
   public static void writeAll(Map<String, Tensor> tensors, Path path) {
-    FileCalls.writeAll(tensors, path, Settings.NONE);
+    writeAll(tensors, path, WriteOptions.defaults());
+  }
+
+  /** As {@link #writeAll(Map, Path)}, with options that apply to every tensor. */
+  public static void writeAll(Map<String, Tensor> tensors, Path path, WriteOptions options) {
+    FileCalls.writeAll(tensors, path, options.settings());
   }
 }

@@ -1,9 +1,5 @@
 package dev.tartan.io;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-
 import dev.tartan.Tensor;
 import dev.tartan.World;
 import dev.tartan.array.DType;
@@ -11,9 +7,7 @@ import dev.tartan.testkit.SharedData;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.SplittableRandom;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,22 +15,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Whatever happens to a valid file, reading it gives a tensor or one refusal on all ranks. */
 class MutationTest {
-  private static final int MUTATIONS = 150;
-  private static final List<String> WORDS =
-      List.of(
-          "-1",
-          "0",
-          "99999999999",
-          "9223372036854775807",
-          "1e999999999",
-          "\n",
-          "\"",
-          " ",
-          ",",
-          "#",
-          "nan",
-          "\0");
-
   @TempDir Path folder;
 
   @ParameterizedTest
@@ -84,47 +62,8 @@ class MutationTest {
   }
 
   private void mutate(Path valid, String entry, ReadOptions options) throws IOException {
-    byte[] original = Files.readAllBytes(valid);
-    Path file = folder.resolve("mutant-" + valid.getFileName());
-    SplittableRandom random = new SplittableRandom(Long.getLong("tartan.test.seed", 7));
-    AtomicInteger refusals = new AtomicInteger();
-    World.run(
-        2,
-        world -> {
-          for (int i = 0; i < Integer.getInteger("tartan.test.mutations", MUTATIONS); i++) {
-            if (world.rank() == 0) {
-              Files.write(file, mutant(original, random));
-            }
-            world.comm().barrier();
-            String message = "";
-            try {
-              TensorFiles.read(world, Path.of(file + entry), options);
-            } catch (TensorFileException refusal) {
-              message = String.valueOf(refusal.getMessage());
-              assertTrue(
-                  message.startsWith(file.toString()) && message.lines().count() == 1, message);
-              refusals.incrementAndGet();
-            }
-            long[] all = world.comm().allGather((long) message.hashCode());
-            assertEquals(all[0], all[1], message);
-          }
-        });
-    assertTrue(refusals.get() > 0);
-  }
-
-  private static byte[] mutant(byte[] original, SplittableRandom random) {
-    StringBuilder bytes = new StringBuilder(new String(original, ISO_8859_1));
-    int at =
-        random.nextInt(random.nextBoolean() ? original.length : Math.min(200, original.length));
-    String word = WORDS.get(random.nextInt(WORDS.size()));
-    switch (random.nextInt(6)) {
-      case 0 -> bytes.setLength(at);
-      case 1 -> bytes.delete(at, at + 1 + random.nextInt(8));
-      case 2 -> bytes.insert(at, word);
-      case 3 -> bytes.replace(at, at + word.length(), word);
-      case 4 -> bytes.setCharAt(at, (char) random.nextInt(256));
-      default -> bytes.setCharAt(at, (char) (bytes.charAt(at) ^ (1 << random.nextInt(8))));
-    }
-    return bytes.toString().getBytes(ISO_8859_1);
+    Path file =
+        Files.write(folder.resolve("mutant-" + valid.getFileName()), Files.readAllBytes(valid));
+    Damage.inflict(file, Path.of(file + entry), options, false);
   }
 }

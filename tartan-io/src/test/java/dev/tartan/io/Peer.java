@@ -79,8 +79,13 @@ record Peer(String script, Path folder) {
     assertEquals(Content.of(twin), Content.of(tensor).dense(), each.path.toString());
   }
 
-  /** Notes that the script must find {@code tensor} under a path. Collective. */
-  void expect(String path, Tensor tensor) throws IOException {
+  /** Writes a tensor, reads it back, and notes that the script must find it too. Collective. */
+  void write(String path, Tensor tensor, WriteOptions options) throws IOException {
+    TensorFiles.write(tensor, folder.resolve(path), options);
+    assertEquals(
+        Content.of(tensor).dense(),
+        Content.of(TensorFiles.read(tensor.world(), folder.resolve(path))).dense(),
+        path);
     String twin = "expected" + Integer.toUnsignedString(path.hashCode()) + ".npy";
     TensorFiles.write(tensor, folder.resolve(twin));
     if (tensor.world().rank() == 0) {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
  * A hidden file beside the target, which all ranks fill and rank 0 renames once all have succeeded.
@@ -24,7 +25,7 @@ public final class AtomicFile implements AutoCloseable {
   /** Creates the hidden file. Collective. */
   AtomicFile(FileJob job) {
     this.job = job;
-    target = job.agree(() -> resolve(job.file()));
+    target = job.agree(() -> resolve(job.file(), Files::isRegularFile));
     path = scratch();
   }
 
@@ -44,17 +45,17 @@ public final class AtomicFile implements AutoCloseable {
   /** Creates one more hidden, empty file, which closing deletes. Collective. */
   public Path scratch() {
     long token = job.allGather(ThreadLocalRandom.current().nextLong())[0];
-    Path hidden = target.resolveSibling(".tartan-" + Long.toHexString(token) + ".part");
+    Path hidden = UnfinishedFiles.beside(target, token);
     job.onRoot(
         () -> {
           created.add(UnfinishedFiles.create(hidden));
-          keepPermissions(hidden);
+          keepPermissions(target, hidden);
         });
     return hidden;
   }
 
   /** Follows a symbolic link, so that the link stays and its target is replaced. */
-  private static Path resolve(Path file) throws IOException {
+  static Path resolve(Path file, Predicate<Path> isOfKind) throws IOException {
     if (!Files.exists(file)) {
       Path directory = file.toAbsolutePath().getParent();
       if (directory != null && !Files.isDirectory(directory)) {
@@ -62,7 +63,7 @@ public final class AtomicFile implements AutoCloseable {
       }
       return file;
     }
-    if (!Files.isRegularFile(file)) {
+    if (!isOfKind.test(file)) {
       throw new BadFile("it exists and is not a regular file");
     }
     if (!Files.isWritable(file)) {
@@ -71,7 +72,7 @@ public final class AtomicFile implements AutoCloseable {
     return file.toRealPath();
   }
 
-  private void keepPermissions(Path hidden) throws IOException {
+  static void keepPermissions(Path target, Path hidden) throws IOException {
     PosixFileAttributeView old = Files.getFileAttributeView(target, PosixFileAttributeView.class);
     if (old != null && Files.exists(target)) {
       Files.setPosixFilePermissions(hidden, old.readAttributes().permissions());

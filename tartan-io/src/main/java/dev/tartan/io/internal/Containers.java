@@ -13,8 +13,9 @@ import java.util.function.Function;
 final class Containers {
   private Containers() {}
 
-  static Tensor read(FileJob job) {
-    return opened(job, container -> job.agree(() -> choose(job, container)).read(job));
+  /** Gives {@code use} the array that the path names, while its file is open. */
+  static Tensor withMember(FileJob job, Function<Member, Tensor> use) {
+    return opened(job, container -> use.apply(job.agree(() -> choose(job, container))));
   }
 
   /** Reads the numeric entries, or those of the group that the path names. */

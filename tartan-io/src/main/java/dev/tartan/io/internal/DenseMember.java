@@ -3,14 +3,19 @@ package dev.tartan.io.internal;
 import dev.tartan.Tensor;
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.Axes;
+import dev.tartan.array.internal.Progress;
+import dev.tartan.array.internal.Strided;
 import dev.tartan.io.internal.binary.ArrayReader;
 import dev.tartan.io.internal.binary.ByteSource;
 import dev.tartan.io.internal.binary.ElementType;
 import dev.tartan.io.internal.binary.StoredArray;
+import dev.tartan.layout.Distribution;
+import dev.tartan.layout.Mesh;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +55,23 @@ public record DenseMember(
 
   public DenseMember packed(Packing stated) {
     return new DenseMember(shape, type, reader, stated, extent);
+  }
+
+  /** Returns the array with its axes reversed. */
+  public DenseMember transposed() {
+    long[] reversed =
+        IntStream.range(0, shape.length)
+            .mapToLong(axis -> shape[shape.length - 1 - axis])
+            .toArray();
+    return new DenseMember(reversed, type, part -> reader.read(part.transposed()).transpose());
+  }
+
+  /** Reads the elements {@code [from, to)} of an array with one axis. Not collective. */
+  public Strided range(long from, long to, DType dtype) throws IOException {
+    Distribution middle =
+        Distribution.replicated(Mesh.of("x", 3), shape)
+            .withBlocks(0, new long[] {0, from, to, shape[0]}, "x");
+    return reader.read(new Part(middle, 1, dtype, Progress.NONE));
   }
 
   @Override

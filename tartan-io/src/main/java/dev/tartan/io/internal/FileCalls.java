@@ -23,6 +23,11 @@ public final class FileCalls {
     }
   }
 
+  public static Tensor map(TensorFactory into, Path path) {
+    FileJob job = FileJob.reading(into, path, Settings.NONE);
+    return job.explained(() -> readableFormat(job).map(job));
+  }
+
   public static SortedMap<String, Tensor> readAll(
       TensorFactory into, Path path, Settings settings) {
     FileJob job = FileJob.reading(into, path, settings);

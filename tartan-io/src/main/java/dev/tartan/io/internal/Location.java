@@ -25,7 +25,20 @@ public record Location(Path file, @Nullable String entry) {
         return new Location(file, colon + 1 < text.length() ? text.substring(colon + 1) : null);
       }
     }
-    return new Location(path, null);
+    Location plain = new Location(path, null);
+    return stated == null && plain.format().isEmpty() ? insideStore(path).orElse(plain) : plain;
+  }
+
+  /** The entries of a Zarr store are directories, so {@code a.zarr/x} spells {@code a.zarr:x}. */
+  private static Optional<Location> insideStore(Path path) {
+    for (Path store = path.getParent(); store != null; store = store.getParent()) {
+      if (new Location(store, null).format().equals(Optional.of(Format.ZARR))) {
+        String entry = store.relativize(path).toString();
+        return Optional.of(
+            new Location(store, entry.replace(path.getFileSystem().getSeparator(), "/")));
+      }
+    }
+    return Optional.empty();
   }
 
   public boolean isGzipped() {
@@ -59,10 +72,18 @@ public record Location(Path file, @Nullable String entry) {
 
   /** Returns the file's size, refusing what ranks cannot read in parts. */
   long size(Settings settings) throws IOException {
+    if (Files.isDirectory(file)
+        && settings
+            .get(Option.FORMAT)
+            .or(this::format)
+            .filter(Format::mayBeDirectory)
+            .isPresent()) {
+      return 0;
+    }
     if (Files.exists(file) && !Files.isRegularFile(file)) {
       throw new BadFile(
           Files.isDirectory(file)
-              ? "it is a directory"
+              ? "it is a directory; for a Zarr store or a Parquet table, see " + Option.FORMAT
               : "it is a pipe or a device; save it as a file first");
     }
     return Files.size(file);

@@ -1,13 +1,14 @@
 package dev.tartan.io.internal;
 
 import dev.tartan.array.DType;
+import dev.tartan.io.internal.zarr.Metadata;
 import java.util.List;
 
 /**
- * The key of a read option whose value is a {@code T}, with its spellings for messages.
+ * The key of an option whose value is a {@code T}, with its spellings for messages.
  *
  * @param flag its name on the command line
- * @param method its name in {@code ReadOptions}
+ * @param method its name in {@code ReadOptions} or {@code WriteOptions}
  */
 @SuppressWarnings("UnusedTypeParameter") // Settings uses it to type the values.
 public record Option<T>(String flag, String method) {
@@ -24,10 +25,18 @@ public record Option<T>(String flag, String method) {
   public static final Option<Integer> SKIP_LINES = new Option<>("--skip-lines", "skipLines");
   public static final Option<List<String>> COLUMNS = new Option<>("--columns", "columns");
   public static final Option<Boolean> UNPACK = new Option<>("--unpack", "unpack");
+  public static final Option<Integer> ZARR_VERSION = new Option<>("--zarr-version", "zarrVersion");
+  public static final Option<Metadata.Compression> CODEC = new Option<>("--codec", "codec");
+  public static final Option<List<Long>> CHUNKS = new Option<>("--chunks", "chunks");
+  public static final Option<List<Long>> SHARDS = new Option<>("--shards", "shards");
+
+  boolean isForWriting() {
+    return List.of(ZARR_VERSION, CODEC, CHUNKS, SHARDS).contains(this);
+  }
 
   /** Names the option for users of the command and of the library alike. */
   @Override
   public String toString() {
-    return flag + " (ReadOptions." + method + ")";
+    return flag + (isForWriting() ? " (WriteOptions." : " (ReadOptions.") + method + ")";
   }
 }

@@ -69,10 +69,14 @@ public record Packing(
     return Optional.ofNullable(DEFAULT_FILLS.get(type.name()));
   }
 
+  boolean rescales() {
+    return number("scale_factor", 0, 1) != 1 || number("add_offset", 0, 0) != 0;
+  }
+
   /** Whether the caller asked for unpacking. Warns if they did not say, and it would rescale. */
   boolean isApplied(FileJob job) {
     Optional<Boolean> asked = job.settings().get(Option.UNPACK);
-    if (asked.isEmpty() && (number("scale_factor", 0, 1) != 1 || number("add_offset", 0, 0) != 0)) {
+    if (asked.isEmpty() && rescales()) {
       job.warn(
           "it is read as stored; to apply its scale_factor and add_offset, give " + Option.UNPACK);
     }

@@ -3,7 +3,6 @@ package dev.tartan.io.internal.binary;
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.io.internal.BadFile;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -18,15 +17,11 @@ import org.jspecify.annotations.Nullable;
 final class ZippedArray implements ByteSource, AutoCloseable {
   static final String SUFFIX = ".npy";
 
-  /** Deflate cannot shrink data further, so a member that claims more is lying. */
-  private static final long BEST_RATIO = 1100;
-
   private final ZipEntry entry;
   private final InputStream in;
   private final @Nullable CRC32 checksum;
   private final NpyHeader header;
-  private final byte[] buffer = new byte[1 << 16];
-  private long position;
+  private final StreamSource data;
 
   /**
    * Opens a member.
@@ -43,7 +38,7 @@ final class ZippedArray implements ByteSource, AutoCloseable {
     InputStream member = zip.getInputStream(entry);
     in = checksum == null ? member : new CheckedInputStream(member, checksum);
     header = NpyHeader.read(in);
-    position = header.length();
+    data = new StreamSource(in, header.length());
   }
 
   NpyHeader header() {
@@ -51,7 +46,9 @@ final class ZippedArray implements ByteSource, AutoCloseable {
   }
 
   StoredArray array() {
-    long most = entry.getCompressedSize() * (entry.getMethod() == ZipEntry.STORED ? 1 : BEST_RATIO);
+    long most =
+        entry.getCompressedSize()
+            * (entry.getMethod() == ZipEntry.STORED ? 1 : StreamSource.BEST_DEFLATE_RATIO);
     return header.array().within(Math.min(entry.getSize(), most));
   }
 
@@ -66,16 +63,7 @@ final class ZippedArray implements ByteSource, AutoCloseable {
 
   @Override
   public void read(long from, MemorySegment into) throws IOException {
-    in.skipNBytes(from - position);
-    for (long done = 0; done < into.byteSize(); ) {
-      int count = in.read(buffer, 0, (int) Math.min(buffer.length, into.byteSize() - done));
-      if (count < 0) {
-        throw new EOFException();
-      }
-      MemorySegment.copy(MemorySegment.ofArray(buffer), 0, into, done, count);
-      done += count;
-    }
-    position = from + into.byteSize();
+    data.read(from, into);
   }
 
   @Override

@@ -29,7 +29,7 @@ public final class Attributes {
 
   private record Attribute(int flags, ByteBuffer type, ByteBuffer space, ByteBuffer data) {}
 
-  Attributes(Hdf5Object owner) {
+  public Attributes(Hdf5Object owner) {
     this.owner = owner;
     file = owner.file();
     owner.all(Hdf5Object.ATTRIBUTE).forEach(this::add);

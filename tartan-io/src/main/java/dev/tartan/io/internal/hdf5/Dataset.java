@@ -24,7 +24,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** A contiguous, compact or chunked dataset. Nothing here is collective. */
-final class Dataset {
+public final class Dataset {
   private static final int COMPACT = 0;
   private static final int CONTIGUOUS = 1;
   private static final int CHUNKED = 2;
@@ -35,7 +35,7 @@ final class Dataset {
   private final ElementType type;
   private final Space space;
 
-  Dataset(Hdf5Object header) {
+  public Dataset(Hdf5Object header) {
     this.header = header;
     file = header.file();
     type = Hdf5Types.elementOf(header.get(Hdf5Object.TYPE));
@@ -52,6 +52,10 @@ final class Dataset {
 
   long[] shape() {
     return space.shape();
+  }
+
+  public DenseMember member() throws IOException {
+    return member(shape());
   }
 
   /** Returns the array in a shape that, if it is chunked, may reach past what is stored. */

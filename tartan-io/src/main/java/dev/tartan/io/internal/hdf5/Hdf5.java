@@ -32,7 +32,6 @@ public final class Hdf5 implements Container {
   public List<Entry> entries() {
     SortedMap<String, Entry> entries = new TreeMap<>();
     tree.walk(
-        tree.file(),
         new Tree.Visitor() {
           @Override
           public boolean object(String name, Hdf5Object object) throws IOException {

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * The header of a group, dataset or named type. Its messages stay encoded until they are asked for,
  * so one that is not understood stops nothing else; jHDF's own headers decode them all at once.
  */
-final class Hdf5Object {
+public final class Hdf5Object {
   static final int SPACE = 1;
   static final int LINK_INFO = 2;
   static final int TYPE = 3;
@@ -105,7 +105,7 @@ final class Hdf5Object {
     return messages.stream().anyMatch(message -> message.type == type);
   }
 
-  boolean isGroup() {
+  public boolean isGroup() {
     return has(SYMBOL_TABLE) || has(LINK_INFO);
   }
 

@@ -35,7 +35,7 @@ final class KeptDatasets implements Tree.Visitor {
 
   KeptDatasets readFrom(Path path) throws IOException {
     try (Tree tree = new Tree(path)) {
-      tree.walk(tree.file(), this);
+      tree.walk(this);
       boolean isAlone = kept.isEmpty() && obstacles.isEmpty();
       if (!isAlone && (tree.file().getUserBlockSize() > 0 || isAnnotated(tree.file().root()))) {
         obstacles.add("/");
@@ -72,8 +72,7 @@ final class KeptDatasets implements Tree.Visitor {
     } else if (object.isGroup()) {
       groups.add(name);
     } else {
-      Dataset dataset = new Dataset(object);
-      DenseMember member = dataset.member(dataset.shape());
+      DenseMember member = new Dataset(object).member();
       DenseMember.Extent extent = member.extent();
       if (extent != null || Axes.size(member.shape()) == 0) {
         long offset = extent == null ? 0 : extent.array().offset();

@@ -19,7 +19,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** Where a name in a group leads. */
-sealed interface Link {
+public sealed interface Link {
   record Hard(long address) implements Link {}
 
   record Soft(String path) implements Link {}

@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.SortedMap;
 
 /** The groups of an HDF5 file, and of those that its links lead to. Nothing here is collective. */
-final class Tree implements Closeable {
+public final class Tree implements Closeable {
   private static final int MOST_LINKS = 32;
 
   private final Hdf5File file;
@@ -24,7 +24,7 @@ final class Tree implements Closeable {
   private final Map<List<Object>, SortedMap<String, Link>> groups = new HashMap<>();
 
   /** Sees each name in the file. */
-  interface Visitor {
+  public interface Visitor {
     /** Returns whether to look into the object, if it is a group. */
     boolean object(String name, Hdf5Object object) throws IOException;
 
@@ -35,7 +35,7 @@ final class Tree implements Closeable {
     default void failure(Entry entry) {}
   }
 
-  Tree(Path path) throws IOException {
+  public Tree(Path path) throws IOException {
     file = new Hdf5File(path);
   }
 
@@ -43,7 +43,7 @@ final class Tree implements Closeable {
     return file;
   }
 
-  Optional<Hdf5Object> find(String path) throws IOException {
+  public Optional<Hdf5Object> find(String path) throws IOException {
     return find(file.root(), path, new int[1]);
   }
 
@@ -95,6 +95,10 @@ final class Tree implements Closeable {
 
   private static BadFile broken(String target) {
     return new BadFile("it is a link to " + BadFile.quote(target) + ", which does not exist");
+  }
+
+  public void walk(Visitor visitor) {
+    walk(file, visitor);
   }
 
   void walk(Hdf5File walked, Visitor visitor) {

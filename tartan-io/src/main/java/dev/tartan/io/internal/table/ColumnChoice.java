@@ -3,17 +3,13 @@ package dev.tartan.io.internal.table;
 import static java.util.stream.Collectors.joining;
 
 import dev.tartan.io.internal.BadFile;
+import dev.tartan.io.internal.ColumnNames;
 import dev.tartan.io.internal.Option;
 import java.util.List;
-import java.util.Locale;
-import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Decides which of a table's columns are read. */
 final class ColumnChoice {
-  private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9}))?");
   private static final int MOST_NAMED = 20;
 
   private final Outline outline;
@@ -24,7 +20,10 @@ final class ColumnChoice {
 
   /** Returns the positions that names, numbers and ranges stand for. */
   int[] named(List<String> choices) {
-    return choices.stream().flatMapToInt(this::positions).toArray();
+    List<List<String>> headers = outline.headers().stream().map(Row::cells).toList();
+    return choices.stream()
+        .flatMapToInt(choice -> ColumnNames.positions(choice, headers, outline.width()))
+        .toArray();
   }
 
   /** Returns all columns but the blank margins that spreadsheets and closing delimiters leave. */
@@ -89,41 +88,5 @@ final class ColumnChoice {
         outline.data().isEmpty() ? 0 : outline.data().getFirst().line(),
         "%s %s; choose the columns to read with %s, by name or from 0, such as %s"
             .formatted(describe(column), fault, Option.COLUMNS, numeric));
-  }
-
-  /** Makes "Bill Length" and "bill_length" alike. */
-  private static String loosely(String name) {
-    return name.toLowerCase(Locale.ROOT).replaceAll("[\\s_]", "");
-  }
-
-  private IntStream positions(String choice) {
-    for (Row header : outline.headers()) {
-      UnaryOperator<String> spelling =
-          header.cells().contains(choice) ? name -> name : ColumnChoice::loosely;
-      List<String> names = header.cells().stream().map(spelling).toList();
-      int column = names.indexOf(spelling.apply(choice));
-      if (column >= 0 && column != names.lastIndexOf(spelling.apply(choice))) {
-        throw new BadFile(
-            header.line(), "several columns are named '" + choice + "'; choose by position");
-      }
-      if (column >= 0) {
-        return IntStream.of(column);
-      }
-    }
-    Matcher range = RANGE.matcher(choice.strip());
-    if (range.matches()) {
-      int first = Integer.parseInt(range.group(1));
-      int last = range.group(2) == null ? first : Integer.parseInt(range.group(2));
-      if (first <= last && last < outline.width()) {
-        return IntStream.rangeClosed(first, last);
-      }
-    }
-    String names =
-        IntStream.range(0, Math.min(MOST_NAMED, outline.width()))
-            .mapToObj(column -> BadFile.quote(name(column)))
-            .collect(joining(", ", ", named ", outline.width() > MOST_NAMED ? ", ..." : ""));
-    throw new BadFile(
-        "it has no column '%s'; its columns are 0 to %d%s"
-            .formatted(choice, outline.width() - 1, outline.headers().isEmpty() ? "" : names));
   }
 }
