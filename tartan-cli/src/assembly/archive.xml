@@ -28,6 +28,9 @@
       <outputDirectory>share/bash-completion/completions</outputDirectory>
       <destName>tartan</destName>
     </file>
+    <file>
+      <source>${project.build.directory}/licenses/THIRD-PARTY.txt</source>
+    </file>
   </files>
   <dependencySets>
     <dependencySet>
