@@ -22,6 +22,7 @@
     <module>tartan-tensor</module>
     <module>tartan-io</module>
     <module>tartan-kotlin</module>
+    <module>tartan-arrow</module>
     <module>tartan-cuda</module>
     <module>tartan-cli</module>
     <module>bench</module>

@@ -53,6 +53,11 @@
         <artifactId>tartan-kotlin</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>dev.tartan</groupId>
+        <artifactId>tartan-arrow</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 </project>

@@ -29,6 +29,10 @@
       <groupId>dev.tartan</groupId>
       <artifactId>tartan-io</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.tartan</groupId>
+      <artifactId>tartan-arrow</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -13,6 +13,7 @@ module dev.tartan.array {
   exports dev.tartan.array;
   exports dev.tartan.array.internal to
       dev.tartan,
+      dev.tartan.arrow,
       dev.tartan.linalg,
       dev.tartan.comm,
       dev.tartan.io,

@@ -18,5 +18,6 @@ module dev.tartan.io {
 
   exports dev.tartan.io;
   exports dev.tartan.io.internal to
+      dev.tartan.arrow,
       dev.tartan.cli;
 }

@@ -1,3 +1,4 @@
 module example {
+  requires dev.tartan.arrow;
   requires dev.tartan.io;
 }

@@ -7,6 +7,7 @@ import dev.tartan.Fft;
 import dev.tartan.Linalg;
 import dev.tartan.Tensor;
 import dev.tartan.World;
+import dev.tartan.arrow.ArrowFiles;
 import dev.tartan.io.TensorFiles;
 import java.nio.file.Path;
 
@@ -20,6 +21,8 @@ public final class Main {
             TensorFiles.write(counting, Path.of(name));
             counting = TensorFiles.read(world, Path.of(name));
           }
+          ArrowFiles.write(counting.reshape(1, 3, 3), Path.of("target/a.arrow"), "counting");
+          counting = ArrowFiles.read(world, Path.of("target/a.arrow")).reshape(3, 3);
           Tensor ones = world.split(0).ones(FLOAT64, 600, 600);
           Tensor two = Fft.irfft(Fft.rfft(world.full(FLOAT64, 2.0, 1, 1)), 1);
           world.println(
