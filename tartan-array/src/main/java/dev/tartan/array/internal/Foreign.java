@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Memory that another library owns, and the holds that keep its arena from closing. */
 final class Foreign {
-  private static final Thread STRANGER = Thread.ofVirtual().unstarted(() -> {});
+  private static final Thread STRANGER = new Thread(null, null, "never started", 0, false);
 
   /** A scope does not say whether it can be closed; those that can are all of this class. */
   private static final Class<?> SHARED_SCOPE = sharedScope();
