@@ -1,5 +1,6 @@
 package dev.tartan.array.internal.sparse;
 
+import dev.tartan.array.internal.Interruption;
 import dev.tartan.array.internal.Parallel;
 import java.lang.ref.Reference;
 import java.util.List;
@@ -16,6 +17,11 @@ public final class Chunks {
 
   /** Several chunks for each thread even out what the estimate of work misses. */
   private static final int CHUNKS_PER_THREAD = 8;
+
+  /** An interrupt waits for a chunk, so none has much more work than this. */
+  private static final long LONGEST = 1 << 24;
+
+  private static final int MOST_CHUNKS = 1 << 16;
 
   /** Work on the positions from {@code from} up to {@code to}. */
   @FunctionalInterface
@@ -72,7 +78,8 @@ public final class Chunks {
 
   private static int countFor(double work) {
     int threads = Parallel.threads();
-    return threads == 1 ? 1 : Math.clamp((long) (work / GRAIN), 1, threads * CHUNKS_PER_THREAD);
+    int shared = threads == 1 ? 1 : Math.clamp((long) (work / GRAIN), 1, threads * CHUNKS_PER_THREAD);
+    return Math.clamp((long) (work / LONGEST), shared, Math.max(shared, MOST_CHUNKS));
   }
 
   /** The number of chunks. */
@@ -123,7 +130,8 @@ public final class Chunks {
           workspaces.size(),
           worker -> {
             for (int chunk; (chunk = next.getAndIncrement()) < count(); ) {
-              body.run(workspaces.get(worker), from(chunk), to(chunk));
+              Interruption.check();
+body.run(workspaces.get(worker), from(chunk), to(chunk));
             }
           });
     } finally {

@@ -161,8 +161,13 @@ public final class Indices {
 
   /** The first position whose element is at least {@code element}, in an ascending list. */
   public long lowerBound(long element) {
-    long low = 0;
-    long high = size;
+    return lowerBound(element, 0, size);
+  }
+
+  /** The same within a range, where alone the list need ascend. */
+  long lowerBound(long element, long from, long to) {
+    long low = from;
+    long high = to;
     while (low < high) {
       long middle = (low + high) >>> 1;
       if (get(middle) < element) {

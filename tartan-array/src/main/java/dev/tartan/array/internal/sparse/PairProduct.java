@@ -112,10 +112,11 @@ final class PairProduct {
     SparseLoops loops =
         algebra.loops(
             0, left.isNarrow() && right.isNarrow() && columns.count() <= Integer.MAX_VALUE);
-    Indices starts = Indices.empty(rows + 1, Long.MAX_VALUE);
+    ShiftedRows shifted = new ShiftedRows(left, right);
+Indices starts = Indices.empty(rows + 1, Long.MAX_VALUE);
     chunks.eachWith(
         () -> Indices.zeros(columns.count(), rows),
-        (stamps, from, to) -> loops.countRows(left, right, stamps, starts, from, to),
+        (stamps, from, to) -> shifted.cover(from, to, (first, end) -> loops.countRows(left, right, stamps, starts, first, end), (first, end) -> repeatCount(starts, first, end)),
         right);
     starts.set(0, 0);
     for (long row = 0; row < rows; row++) {
@@ -128,10 +129,16 @@ final class PairProduct {
     Chunks.ofRows(starts, 4)
         .eachWith(
             () -> new RowWorkspace(columns.count(), algebra.zero()),
-            (own, from, to) -> loops.multiplyRows(left, right, product, own, from, to),
+            (own, from, to) -> shifted.cover(from, to, (first, end) -> loops.multiplyRows(left, right, product, own, first, end), (first, end) -> loops.multiplyShifted(left, right, product, first, end)),
             this,
             right);
     return new SparseBlock(patternOf(starts, columns.coordinates(product.columns())), values);
+  }
+
+  private static void repeatCount(Indices counts, long fromRow, long toRow) {
+    for (long row = fromRow; row < toRow; row++) {
+      counts.set(row + 1, counts.get(fromRow));
+    }
   }
 
   private Pattern patternOf(Indices starts, Tuples columns) {

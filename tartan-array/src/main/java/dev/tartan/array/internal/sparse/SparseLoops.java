@@ -52,6 +52,9 @@ interface SparseLoops extends RunLoops {
   void multiplyRows(
       Csr left, Csr right, Csr product, RowWorkspace workspace, long fromRow, long toRow);
 
+  /** The same for a run of {@link ShiftedRows}, after the row before it. */
+  void multiplyShifted(Csr left, Csr right, Csr product, long fromRow, long toRow);
+
   /**
    * Computes the samples at a range of positions in their order.
    *
