@@ -1,9 +1,7 @@
 package dev.tartan.array.internal.copy;
 
-import dev.tartan.array.internal.Simd;
 import dev.tartan.array.internal.copy.Axis.Role;
 import dev.tartan.array.internal.copy.CopyPlan.Cached;
-import dev.tartan.array.internal.simd.Transposers;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +25,8 @@ final class Transposition {
   /** Fewer elements than this do not repay loading a kernel. */
   private static final long FEWEST_ELEMENTS = 1024;
 
-  /** The same for a SIMD kernel, which is very slow until the JIT has compiled it. */
-  private static final long FEWEST_SIMD_ELEMENTS = 1 << 13;
+  /** No SIMD kernel needs longer rows. */
+  private static final long SIMD_SIDE = 16;
 
   private final int elementBytes;
   private final List<Axis> axes;
@@ -36,6 +34,8 @@ final class Transposition {
   private final Box box;
   private final Chain sourceRow;
   private final Chain targetRow;
+  private final long shorterRow;
+  private final @Nullable Transposer simd;
 
   /** The axes, by index, that make up one contiguous row. */
   private final class Chain {
@@ -100,6 +100,8 @@ final class Transposition {
         targetRow.extend(sourceRow);
       }
     }
+    shorterRow = Math.min(sourceRow.bytes, targetRow.bytes) / elementBytes;
+    simd = SimdTransposer.find(elementBytes, shorterRow, Nests.count(axes));
   }
 
   /** Returns null unless both rows are long enough for a kernel. */
@@ -114,11 +116,8 @@ final class Transposition {
   }
 
   private @Nullable Transposer kernel(long sourceRows, long targetRows) {
-    if (elementBytes < Long.BYTES && Nests.count(axes) >= FEWEST_SIMD_ELEMENTS && Simd.AVAILABLE) {
-      Transposer simd = Transposers.widest(elementBytes, Math.min(sourceRows, targetRows));
-      if (simd != null) {
-        return simd;
-      }
+    if (simd != null && Math.min(sourceRows, targetRows) >= Math.min(shorterRow, SIMD_SIDE)) {
+      return simd;
     }
     if (sourceRows < Transposer.BAND_ROWS || sourceRows * targetRows < 64 || targetRows < 2) {
       return null;

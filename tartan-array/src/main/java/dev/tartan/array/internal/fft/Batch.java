@@ -47,7 +47,7 @@ final class Batch {
   void run(Line source, long[] sources, Line target, long[] targets, double[] data) {
     if (!kind.isPaired(length)) {
       int read = (int) kind.sourceExtent(length);
-      Lanes.load(source, sources, read, kind.sign(), data);
+      LineLoops.load(source, sources, read, kind.sign(), data);
       if (kind == Kind.TO_REAL) {
         mirror(data);
       }
@@ -56,7 +56,8 @@ final class Batch {
         Arrays.fill(data, COUNT, SLOT, 0);
       }
       int written = (int) kind.resultExtent(length);
-      Lanes.store(data, plan.slots(), written, kind.scale(length), kind.sign(), target, targets);
+      LineLoops.store(
+          data, plan.slots(), written, kind.scale(length), kind.sign(), target, targets);
     } else if (kind == Kind.FROM_REAL) {
       fromPairs(source, sources, target, targets, data);
     } else {
@@ -77,7 +78,7 @@ final class Batch {
 
   private void fromPairs(Line source, long[] sources, Line target, long[] targets, double[] data) {
     int half = length / 2;
-    Lanes.load(source.pairs(), sources, half, 1, data);
+    LineLoops.load(source.pairs(), sources, half, 1, data);
     plan.run(data);
     Kernel.UNTANGLE.loops(half).untangle(data, pairs.results, half, pairs.factors);
     for (int lane = 0, last = half * SLOT; lane < COUNT; lane++) {
@@ -85,18 +86,18 @@ final class Batch {
       data[lane] += data[COUNT + lane];
       data[COUNT + lane] = data[last + COUNT + lane] = 0;
     }
-    Lanes.store(data, pairs.results, half + 1, 1, 1, target, targets);
+    LineLoops.store(data, pairs.results, half + 1, 1, 1, target, targets);
   }
 
   private void toPairs(Line source, long[] sources, Line target, long[] targets, double[] data) {
     int half = length / 2;
-    Lanes.load(source, sources, half + 1, -1, data);
+    LineLoops.load(source, sources, half + 1, -1, data);
     for (int lane = 0, last = half * SLOT; lane < COUNT; lane++) {
       data[COUNT + lane] = data[last + lane] / 2 - data[lane] / 2;
       data[lane] = data[last + lane] / 2 + data[lane] / 2;
     }
     Kernel.UNTANGLE.loops(half).untangle(data, pairs.inOrder, half, pairs.factors);
     plan.run(data);
-    Lanes.store(data, plan.slots(), half, 1.0 / half, -1, target.pairs(), targets);
+    LineLoops.store(data, plan.slots(), half, 1.0 / half, -1, target.pairs(), targets);
   }
 }

@@ -64,14 +64,14 @@ final class TwoSteps implements LongPlan {
     long[] offsets = new long[COUNT];
     for (int column = from; column < to; column += COUNT) {
       space(offsets, column, columns, source.step());
-      Lanes.load(source.every(columns), offsets, rows, kind.sign(), data);
+      LineLoops.load(source.every(columns), offsets, rows, kind.sign(), data);
       first.run(data);
       for (int k = 0; k < rows; k++) {
         roots.lookUp((long) k * column, factors, 2 * k);
       }
       Kernel.TWIST.loops(rows).twist(data, first.slots(), factors, laneFactors);
       space(offsets, column, columns, rows * target.step());
-      Lanes.store(data, first.slots(), rows, kind.scale(rows), 1, target, offsets);
+      LineLoops.store(data, first.slots(), rows, kind.scale(rows), 1, target, offsets);
     }
   }
 
@@ -81,9 +81,10 @@ final class TwoSteps implements LongPlan {
     Line column = target.every(rows);
     for (int row = from; row < to; row += COUNT) {
       space(offsets, row, rows, target.step());
-      Lanes.load(column, offsets, columns, 1, data);
+      LineLoops.load(column, offsets, columns, 1, data);
       second.run(data);
-      Lanes.store(data, second.slots(), columns, kind.scale(columns), kind.sign(), column, offsets);
+      LineLoops.store(
+          data, second.slots(), columns, kind.scale(columns), kind.sign(), column, offsets);
     }
   }
 

@@ -7,11 +7,9 @@ import dev.tartan.array.internal.ClassClones;
 import dev.tartan.array.internal.IntegerLimits;
 import dev.tartan.array.internal.MonoidOps;
 import dev.tartan.array.internal.SemiringOps;
-import dev.tartan.array.internal.Simd;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.elementwise.Op;
 import dev.tartan.array.internal.elementwise.Ufunc;
-import dev.tartan.array.internal.simd.SparseLanes;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -106,11 +104,10 @@ record Algebra(
   }
 
   /** The fastest loops for a job along dense runs. */
-  RunLoops runLoops(RowJob job) {
-    int factors = job.factors().length;
+  RunLoops runLoops(RowJob job, long rows, boolean spreads) {
     RunLoops vectorised =
-        Simd.AVAILABLE && ring != null && !job.accumulate()
-            ? SparseLanes.find(ring.kind(), zero, factors, job.length())
+        ring != null && !job.accumulate()
+            ? SimdRuns.find(ring.kind(), zero, job, rows, spreads)
             : null;
     return vectorised != null ? vectorised : loops(job);
   }

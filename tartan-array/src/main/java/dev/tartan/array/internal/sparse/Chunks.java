@@ -78,7 +78,8 @@ public final class Chunks {
 
   private static int countFor(double work) {
     int threads = Parallel.threads();
-    int shared = threads == 1 ? 1 : Math.clamp((long) (work / GRAIN), 1, threads * CHUNKS_PER_THREAD);
+    int shared =
+        threads == 1 ? 1 : Math.clamp((long) (work / GRAIN), 1, threads * CHUNKS_PER_THREAD);
     return Math.clamp((long) (work / LONGEST), shared, Math.max(shared, MOST_CHUNKS));
   }
 
@@ -131,7 +132,7 @@ public final class Chunks {
           worker -> {
             for (int chunk; (chunk = next.getAndIncrement()) < count(); ) {
               Interruption.check();
-body.run(workspaces.get(worker), from(chunk), to(chunk));
+              body.run(workspaces.get(worker), from(chunk), to(chunk));
             }
           });
     } finally {

@@ -182,7 +182,7 @@ final class FusedProduct {
     if (run.size() == 1) {
       gather(job, rows);
     } else {
-      RunLoops loops = algebra.runLoops(job);
+      RunLoops loops = algebra.runLoops(job, rows, run.inOutput());
       job.chunks(rows)
           .each(
               run.inOutput()

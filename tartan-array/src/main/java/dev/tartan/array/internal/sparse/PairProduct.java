@@ -113,10 +113,15 @@ final class PairProduct {
         algebra.loops(
             0, left.isNarrow() && right.isNarrow() && columns.count() <= Integer.MAX_VALUE);
     ShiftedRows shifted = new ShiftedRows(left, right);
-Indices starts = Indices.empty(rows + 1, Long.MAX_VALUE);
+    Indices starts = Indices.empty(rows + 1, Long.MAX_VALUE);
     chunks.eachWith(
         () -> Indices.zeros(columns.count(), rows),
-        (stamps, from, to) -> shifted.cover(from, to, (first, end) -> loops.countRows(left, right, stamps, starts, first, end), (first, end) -> repeatCount(starts, first, end)),
+        (stamps, from, to) ->
+            shifted.cover(
+                from,
+                to,
+                (first, end) -> loops.countRows(left, right, stamps, starts, first, end),
+                (first, end) -> repeatCount(starts, first, end)),
         right);
     starts.set(0, 0);
     for (long row = 0; row < rows; row++) {
@@ -129,7 +134,12 @@ Indices starts = Indices.empty(rows + 1, Long.MAX_VALUE);
     Chunks.ofRows(starts, 4)
         .eachWith(
             () -> new RowWorkspace(columns.count(), algebra.zero()),
-            (own, from, to) -> shifted.cover(from, to, (first, end) -> loops.multiplyRows(left, right, product, own, first, end), (first, end) -> loops.multiplyShifted(left, right, product, first, end)),
+            (own, from, to) ->
+                shifted.cover(
+                    from,
+                    to,
+                    (first, end) -> loops.multiplyRows(left, right, product, own, first, end),
+                    (first, end) -> loops.multiplyShifted(left, right, product, first, end)),
             this,
             right);
     return new SparseBlock(patternOf(starts, columns.coordinates(product.columns())), values);

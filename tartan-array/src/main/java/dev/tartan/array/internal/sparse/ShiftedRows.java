@@ -30,7 +30,9 @@ final class ShiftedRows {
     Indices follows = Indices.compute(rightRows, 1, row -> follows(right, row) ? 1 : 0);
     shifted =
         Indices.compute(
-            left.starts().size() - 1, 1, row -> follows(left, row) ? allPicked(left, row, follows) : 0);
+            left.starts().size() - 1,
+            1,
+            row -> follows(left, row) ? allPicked(left, row, follows) : 0);
   }
 
   private static boolean oftenFollows(Csr matrix) {

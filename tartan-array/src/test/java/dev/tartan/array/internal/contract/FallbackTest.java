@@ -13,6 +13,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.tartan.array.internal.SemiringOps;
 import dev.tartan.array.internal.Simd;
 import dev.tartan.array.internal.blas.OpenBlas;
+import dev.tartan.array.internal.copy.CopyTest;
+import dev.tartan.array.internal.fft.KernelTest;
 import dev.tartan.testkit.Prerequisite;
 import dev.tartan.testkit.Subprocess;
 import java.nio.file.Path;
@@ -42,6 +44,8 @@ final class FallbackTest {
     if (Simd.AVAILABLE) {
       TwinsTest.checkAll(SemiringOps.Kind.PLUS_TIMES);
       TwinsTest.checkAll(SemiringOps.Kind.MIN_PLUS);
+      KernelTest.checkAll();
+      CopyTest.checkSimdKernels();
     }
     System.out.print(Simd.VECTOR_BYTES);
   }

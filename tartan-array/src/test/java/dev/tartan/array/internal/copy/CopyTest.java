@@ -9,6 +9,7 @@ import dev.tartan.array.DType;
 import dev.tartan.array.internal.Strided;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,11 +22,25 @@ public final class CopyTest {
   @ParameterizedTest
   @EnumSource(names = {"INT8", "INT16", "FLOAT32", "FLOAT64", "COMPLEX128"})
   void copiesBetweenAnyTwoLayouts(DType dtype) {
-    checkRandomLayouts(dtype, 100);
+    withAndWithoutSimd(() -> checkRandomLayouts(dtype, 60));
   }
 
-  /** Also run in JVMs with other vector widths. */
-  public static void checkRandomLayouts(DType dtype, int cases) {
+  private static void withAndWithoutSimd(Runnable checks) {
+    for (boolean simd : new boolean[] {true, false}) {
+      SimdTransposer.ALL.forEach(kernel -> kernel.warmup.force(simd));
+      checks.run();
+    }
+  }
+
+  /** For JVMs with other vector widths. */
+  public static void checkSimdKernels() {
+    for (DType dtype : List.of(DType.INT8, DType.INT16, DType.FLOAT32)) {
+      Strided transposed = Strided.empty(dtype, 37, 70).transpose();
+      withAndWithoutSimd(() -> check(transposed, Strided.zeros(dtype, 70, 37), new Random(5)));
+    }
+  }
+
+  private static void checkRandomLayouts(DType dtype, int cases) {
     Random random = new Random(dtype.byteSize());
     for (int i = 0; i < cases; i++) {
       long[] shape = new long[random.nextInt(6)];
@@ -54,7 +69,7 @@ public final class CopyTest {
     Random random = new Random(4);
     for (long[] shape : new long[][] {{rows, 1, 1067}, {rows, 97, 11}, {9, 1067, rows / 9}}) {
       Strided reversed = Strided.empty(dtype, shape).transpose();
-      check(reversed, Strided.zeros(dtype, reversed.shape()), random);
+      withAndWithoutSimd(() -> check(reversed, Strided.zeros(dtype, reversed.shape()), random));
     }
   }
 

@@ -104,6 +104,29 @@ class SparseContractionTest {
     check(NaiveProduct.ALL.get(1), FLOAT32, labels(output), sizes, false);
   }
 
+  /** Bands, broken by stray and missing entries, give runs of {@link ShiftedRows} of any length. */
+  @ParameterizedTest
+  @CsvSource({"1500, 0, 1", "1500, 40, 1", "900, 90, 1", "900, 9, 5000000000"})
+  void bandedProductsEqualANaiveJoin(long order, int faults, long spacing) {
+    long[] extents = {order, order * spacing, order * spacing};
+    for (String labels : List.of("ab", "bc")) {
+      long[] shape = AxisLists.extents(extents, labels(labels));
+      Map<List<Long>, Double> entries = EntryMaps.random(random, shape, faults);
+      for (long row = 0; row < order; row++) {
+        for (long column : new long[] {row - 30, row - 1, row, row + 2}) {
+          if (column >= 0 && column < order && random.nextLong(4 * order) >= faults) {
+            entries.put(
+                List.of(row * (shape[0] / order), column * spacing), random.nextInt(4) + 1.0);
+          }
+        }
+      }
+      terms.add(Term.of(EntryMaps.block(entries, shape, INT32), labels(labels)));
+      operands.add(new Operand(entries, boxed(labels(labels))));
+    }
+    check(NaiveProduct.PLUS_TIMES, INT32, labels("ac"), extents, false);
+    check(NaiveProduct.ALL.get(1), FLOAT32, labels("ac"), extents, false);
+  }
+
   @Test
   void simdLoopsAreRightAtEveryRunLength() {
     for (long length = 1; length <= 70; length++) {
@@ -115,6 +138,9 @@ class SparseContractionTest {
         add(labels("ab"), extents, 6, dtype);
         add(labels("bc"), extents, DENSE, dtype);
         check(naive, dtype, labels("ac"), extents, false);
+        SimdRuns.WARMUPS.values().forEach(warmup -> warmup.force(true));
+        check(naive, dtype, labels("ac"), extents, false);
+        SimdRuns.WARMUPS.clear();
         add(labels("ac"), extents, DENSE, dtype);
         check(naive, dtype, labels("ab"), extents, false);
       }
