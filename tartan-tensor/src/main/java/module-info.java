@@ -13,20 +13,25 @@ module dev.tartan {
   exports dev.tartan.internal to
       dev.tartan.io,
       dev.tartan.cli;
-  exports dev.tartan.internal.create to
+  exports dev.tartan.internal.composite to
       dev.tartan.io,
       dev.tartan.cli;
-  exports dev.tartan.internal.einsum to
+  exports dev.tartan.internal.composite.calibration to
       dev.tartan.cli;
-  exports dev.tartan.internal.move to
+  exports dev.tartan.internal.exec to
       dev.tartan.io,
       dev.tartan.cli;
-  exports dev.tartan.internal.print to
+  exports dev.tartan.internal.exec.common to
       dev.tartan.io,
       dev.tartan.cli;
-  exports dev.tartan.internal.shape to
+  exports dev.tartan.internal.exec.contract to
+      dev.tartan.cli;
+  exports dev.tartan.internal.exec.dense to
       dev.tartan.io;
-  exports dev.tartan.internal.sparse to
+  exports dev.tartan.internal.exec.sparse to
+      dev.tartan.io,
+      dev.tartan.cli;
+  exports dev.tartan.internal.op to
       dev.tartan.io,
       dev.tartan.cli;
 }

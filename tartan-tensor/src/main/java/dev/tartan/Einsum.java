@@ -1,7 +1,9 @@
 package dev.tartan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tartan.array.Semiring;
-import dev.tartan.internal.einsum.Request;
+import dev.tartan.internal.EinsumHandle;
 import dev.tartan.layout.Distribution;
 import dev.tartan.plan.Plan;
 import dev.tartan.plan.internal.spec.Spec;
@@ -25,7 +27,7 @@ import java.util.List;
  * operand's fill must be the semiring's zero, and its unstored entries annihilate even NaN and
  * infinity.
  */
-public sealed interface Einsum permits Request {
+public sealed interface Einsum permits EinsumHandle {
   /**
    * Describes a contraction. The spec may leave out the output, repeat an index, use {@code ...}
    * and use as an index any character but a blank and {@code , . - >}. Axes of size 1 broadcast,
@@ -37,7 +39,7 @@ public sealed interface Einsum permits Request {
 
   /** As {@link #of(String, Tensor...)}, for a list of operands. */
   static Einsum of(String spec, List<? extends Tensor> operands) {
-    return Request.of(spec, operands);
+    return EinsumHandle.of(Spec.of(requireNonNull(spec, "spec")), operands);
   }
 
   /**
@@ -51,7 +53,7 @@ public sealed interface Einsum permits Request {
    */
   static Einsum ofLabels(
       List<List<Integer>> labels, List<Integer> output, List<? extends Tensor> operands) {
-    return Request.of(Spec.ofLabels(labels, List.copyOf(output)), operands);
+    return EinsumHandle.of(Spec.ofLabels(labels, List.copyOf(output)), operands);
   }
 
   /**
@@ -59,7 +61,7 @@ public sealed interface Einsum permits Request {
    * ascending order. Not collective.
    */
   static Einsum ofLabels(List<List<Integer>> labels, List<? extends Tensor> operands) {
-    return Request.of(Spec.ofLabels(labels, null), operands);
+    return EinsumHandle.of(Spec.ofLabels(labels, null), operands);
   }
 
   /** Uses this addition and multiplication in place of {@link Semiring#PLUS_TIMES}. */

@@ -1,14 +1,13 @@
 package dev.tartan;
 
-import static dev.tartan.internal.elementwise.Operations.apply;
+import static dev.tartan.internal.TensorHandle.tensor;
+import static dev.tartan.internal.TensorHandle.value;
 
+import dev.tartan.array.DType;
 import dev.tartan.array.NdArray;
 import dev.tartan.array.internal.elementwise.Op;
-import dev.tartan.array.internal.elementwise.UserFunctions;
-import dev.tartan.internal.DenseTensor;
-import dev.tartan.internal.elementwise.BlockMap;
-import dev.tartan.internal.elementwise.Formula;
-import dev.tartan.internal.elementwise.Operations;
+import dev.tartan.internal.composite.Formulae;
+import dev.tartan.internal.op.ElementMap;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.LongBinaryOperator;
@@ -528,32 +527,35 @@ public final class Elementwise {
 
   /** Returns {@code minimum(maximum(x, low), high)} in one pass. A null bound is no bound. */
   public static Tensor clip(Tensor x, @Nullable Tensor low, @Nullable Tensor high) {
-    return Operations.clip(x, low, high);
+    return tensor(
+        x,
+        Formulae.clip(
+            value(x), low == null ? null : value(low), high == null ? null : value(high)));
   }
 
   /** As {@link #clip(Tensor, Tensor, Tensor)}, with weak scalar bounds. */
   public static Tensor clip(Tensor x, @Nullable Number low, @Nullable Number high) {
-    return Operations.clip(x, low, high);
+    return tensor(x, Formulae.clip(value(x), low, high));
   }
 
   /** Returns x where the condition is not zero, and y elsewhere. */
   public static Tensor where(Tensor condition, Tensor x, Tensor y) {
-    return Operations.where(condition, x, y);
+    return tensor(Formulae.where(value(condition), operand(x), operand(y)));
   }
 
   /** As {@link #where(Tensor, Tensor, Tensor)}, with a weak scalar y. */
   public static Tensor where(Tensor condition, Tensor x, Number y) {
-    return Operations.where(condition, x, y);
+    return tensor(Formulae.where(value(condition), operand(x), operand(y)));
   }
 
   /** As {@link #where(Tensor, Tensor, Tensor)}, with a weak scalar x. */
   public static Tensor where(Tensor condition, Number x, Tensor y) {
-    return Operations.where(condition, x, y);
+    return tensor(Formulae.where(value(condition), operand(x), operand(y)));
   }
 
   /** As {@link #where(Tensor, Tensor, Tensor)}, with two scalars: INT64 or FLOAT64. */
   public static Tensor where(Tensor condition, Number x, Number y) {
-    return Operations.where(condition, x, y);
+    return tensor(Formulae.where(value(condition), operand(x), operand(y)));
   }
 
   /** Returns whether neither x nor y is zero. */
@@ -661,22 +663,22 @@ public final class Elementwise {
    * order, and must depend on its argument alone. If it throws on one rank, all ranks throw.
    */
   public static Tensor map(Tensor x, DoubleUnaryOperator function) {
-    return Formula.user("map", in -> UserFunctions.map(function, in[0])).over(x);
+    return tensor(ElementMap.user("map", function, DType.FLOAT64, value(x)));
   }
 
   /** As {@link #map}, from integers or booleans to INT64. */
   public static Tensor mapLong(Tensor x, LongUnaryOperator function) {
-    return Formula.user("mapLong", in -> UserFunctions.mapLong(function, in[0])).over(x);
+    return tensor(ElementMap.user("mapLong", function, DType.INT64, value(x)));
   }
 
   /** As {@link #map}, for the pairs of elements of two tensors. */
   public static Tensor zip(Tensor x, Tensor y, DoubleBinaryOperator function) {
-    return Formula.user("zip", in -> UserFunctions.zip(function, in[0], in[1])).over(x, y);
+    return tensor(ElementMap.user("zip", function, DType.FLOAT64, value(x), value(y)));
   }
 
   /** As {@link #zip}, from integers or booleans to INT64. */
   public static Tensor zipLong(Tensor x, Tensor y, LongBinaryOperator function) {
-    return Formula.user("zipLong", in -> UserFunctions.zipLong(function, in[0], in[1])).over(x, y);
+    return tensor(ElementMap.user("zipLong", function, DType.INT64, value(x), value(y)));
   }
 
   /**
@@ -688,6 +690,17 @@ public final class Elementwise {
    * the lowest one's result. If the function throws on one rank, all ranks throw.
    */
   public static Tensor mapBlocks(Tensor x, UnaryOperator<NdArray> function) {
-    return BlockMap.apply(DenseTensor.require(x, "mapBlocks"), function);
+    return tensor(Formulae.mapBlocks(value(x), function));
+  }
+
+  private static Tensor apply(Op op, Object... operands) {
+    for (int i = 0; i < operands.length; i++) {
+      operands[i] = operand(operands[i]);
+    }
+    return tensor(ElementMap.apply(op, operands));
+  }
+
+  private static Object operand(Object tensorOrNumber) {
+    return tensorOrNumber instanceof Tensor tensor ? value(tensor) : tensorOrNumber;
   }
 }

@@ -1,7 +1,11 @@
 package dev.tartan;
 
+import static dev.tartan.internal.TensorHandle.tensor;
+import static dev.tartan.internal.TensorHandle.value;
+
+import dev.tartan.array.internal.Axes;
 import dev.tartan.array.internal.fft.Kind;
-import dev.tartan.internal.fft.Transforms;
+import dev.tartan.internal.exec.dense.fft.Transforms;
 
 /**
  * Discrete Fourier transforms of dense tensors, of any length, as in {@code numpy.fft}: the forward
@@ -21,7 +25,7 @@ public final class Fft {
 
   /** Transforms the last axis, first cropped or padded with zeros to {@code length}. */
   public static Tensor fft(Tensor x, long length) {
-    return Transforms.transform(x, new int[] {-1}, Kind.FORWARD, length);
+    return tensor(Transforms.transform(value(x), new int[] {-1}, Kind.FORWARD, length));
   }
 
   /** Undoes {@link #fft(Tensor)}. */
@@ -33,7 +37,7 @@ public final class Fft {
    * As {@link #ifft(Tensor)}, with the last axis cropped or padded with zeros to {@code length}.
    */
   public static Tensor ifft(Tensor x, long length) {
-    return Transforms.transform(x, new int[] {-1}, Kind.INVERSE, length);
+    return tensor(Transforms.transform(value(x), new int[] {-1}, Kind.INVERSE, length));
   }
 
   /** Transforms the last axis of a real tensor, keeping n / 2 + 1 of its n frequencies. */
@@ -45,7 +49,7 @@ public final class Fft {
    * As {@link #rfft(Tensor)}, with the last axis cropped or padded with zeros to {@code length}.
    */
   public static Tensor rfft(Tensor x, long length) {
-    return Transforms.transform(x, new int[] {-1}, Kind.FROM_REAL, length);
+    return tensor(Transforms.transform(value(x), new int[] {-1}, Kind.FROM_REAL, length));
   }
 
   /**
@@ -58,17 +62,17 @@ public final class Fft {
 
   /** Transforms {@code axes}, or all if none are given. */
   public static Tensor fftn(Tensor x, int... axes) {
-    return Transforms.transform(x, axes, Kind.FORWARD);
+    return tensor(Transforms.transform(value(x), axes, Kind.FORWARD));
   }
 
   /** Undoes {@link #fftn}. */
   public static Tensor ifftn(Tensor x, int... axes) {
-    return Transforms.transform(x, axes, Kind.INVERSE);
+    return tensor(Transforms.transform(value(x), axes, Kind.INVERSE));
   }
 
   /** As {@link #fftn} for a real tensor, keeping n / 2 + 1 frequencies of the last axis named. */
   public static Tensor rfftn(Tensor x, int... axes) {
-    return Transforms.transform(x, axes, Kind.FROM_REAL);
+    return tensor(Transforms.transform(value(x), axes, Kind.FROM_REAL));
   }
 
   /**
@@ -76,7 +80,7 @@ public final class Fft {
    * cropped or padded as in {@link #irfft}.
    */
   public static Tensor irfftn(Tensor x, long length, int... axes) {
-    return Transforms.transform(x, axes, Kind.TO_REAL, length);
+    return tensor(Transforms.transform(value(x), axes, Kind.TO_REAL, length));
   }
 
   /** Returns the frequency of each of n results, for samples that lie {@code spacing} apart. */
@@ -102,7 +106,7 @@ public final class Fft {
 
   private static Tensor rollByHalf(Tensor x, int[] axes, int direction) {
     Tensor rolled = x;
-    for (int axis : Transforms.namedOrAll(axes, x.ndim())) {
+    for (int axis : Axes.namedOrAll(axes, x.ndim())) {
       rolled = Shapes.roll(rolled, direction * (x.extent(axis) / 2), axis);
     }
     return rolled;

@@ -1,14 +1,14 @@
 package dev.tartan;
 
 import dev.tartan.array.NdArray;
-import dev.tartan.internal.move.PaddedShard;
+import dev.tartan.internal.HaloHandle;
 import dev.tartan.layout.Distribution;
 
 /**
  * One rank's shard with a rim of the elements around it, corners included, as {@link Layouts#halo}
  * makes it. An empty shard has no rim. Nothing here is collective or copies.
  */
-public sealed interface Halo permits PaddedShard {
+public sealed interface Halo permits HaloHandle {
   /** Returns the shard with its rim: one box of the tensor, in a writable array of its own. */
   NdArray padded();
 

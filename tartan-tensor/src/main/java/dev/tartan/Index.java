@@ -1,8 +1,10 @@
 package dev.tartan;
 
-import dev.tartan.internal.index.Item;
-import dev.tartan.internal.index.Subscript;
-import dev.tartan.internal.index.SubscriptParser;
+import static dev.tartan.internal.TensorHandle.value;
+
+import dev.tartan.internal.IndexHandle;
+import dev.tartan.internal.composite.Item;
+import dev.tartan.internal.composite.SubscriptParser;
 import java.util.Arrays;
 import java.util.List;
 
@@ -18,7 +20,7 @@ import java.util.List;
  *
  * <p>Negative positions count from the end, and a slice's bounds are clamped to its axis.
  */
-public sealed interface Index permits Subscript {
+public sealed interface Index permits IndexHandle {
 
   /** Returns {@code :}, a whole axis. */
   static Index all() {
@@ -27,17 +29,17 @@ public sealed interface Index permits Subscript {
 
   /** Returns {@code None}, which inserts an axis of extent 1. */
   static Index newAxis() {
-    return Subscript.of(new Item.NewAxis());
+    return IndexHandle.of(new Item.NewAxis());
   }
 
   /** Returns {@code ...}, as many whole axes as the other items leave. */
   static Index ellipsis() {
-    return Subscript.of(new Item.Ellipsis());
+    return IndexHandle.of(new Item.Ellipsis());
   }
 
   /** Returns one position, whose axis the result lacks. */
   static Index at(long position) {
-    return Subscript.of(new Item.At(position));
+    return IndexHandle.of(new Item.At(position));
   }
 
   /** Returns {@code start:stop}. */
@@ -47,7 +49,7 @@ public sealed interface Index permits Subscript {
 
   /** Returns {@code start:stop:step}. The step may be negative. */
   static Index range(long start, long stop, long step) {
-    return Subscript.of(Item.Range.of(start, stop, step));
+    return IndexHandle.of(Item.Range.of(start, stop, step));
   }
 
   /** Returns {@code start:}. */
@@ -57,17 +59,17 @@ public sealed interface Index permits Subscript {
 
   /** Returns {@code start::step}, which runs to the axis's start if the step is negative. */
   static Index from(long start, long step) {
-    return Subscript.of(Item.Range.of(start, null, step));
+    return IndexHandle.of(Item.Range.of(start, null, step));
   }
 
   /** Returns {@code :stop}. */
   static Index to(long stop) {
-    return Subscript.of(Item.Range.of(null, stop, 1));
+    return IndexHandle.of(Item.Range.of(null, stop, 1));
   }
 
   /** Returns {@code ::step}; -1 reverses an axis. */
   static Index step(long step) {
-    return Subscript.of(Item.Range.of(null, null, step));
+    return IndexHandle.of(Item.Range.of(null, null, step));
   }
 
   /**
@@ -75,7 +77,7 @@ public sealed interface Index permits Subscript {
    * mask stands for as many axes as it has.
    */
   static Index of(Tensor positions) {
-    return Subscript.of(Item.of(positions));
+    return IndexHandle.of(Item.of(value(positions)));
   }
 
   /**
@@ -83,15 +85,12 @@ public sealed interface Index permits Subscript {
    * slices, {@code None}, {@code newaxis} and {@code ...}, separated by commas.
    */
   static Index of(String text) {
-    return new Subscript(SubscriptParser.parse(text));
+    return new IndexHandle(SubscriptParser.parse(text));
   }
 
   /** Returns the indices one after another, as if separated by commas. */
   static Index of(Index... parts) {
-    return new Subscript(
-        Arrays.stream(parts)
-            .map(part -> ((Subscript) part).items())
-            .flatMap(List::stream)
-            .toList());
+    return new IndexHandle(
+        Arrays.stream(parts).map(IndexHandle::items).flatMap(List::stream).toList());
   }
 }

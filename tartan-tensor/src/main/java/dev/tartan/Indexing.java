@@ -1,15 +1,17 @@
 package dev.tartan;
 
+import static dev.tartan.internal.TensorHandle.tensor;
+import static dev.tartan.internal.TensorHandle.value;
+
 import dev.tartan.array.Monoid;
 import dev.tartan.array.internal.Axes;
-import dev.tartan.internal.DenseTensor;
-import dev.tartan.internal.RankWorld;
-import dev.tartan.internal.create.Import;
-import dev.tartan.internal.index.AlongAxis;
-import dev.tartan.internal.index.Operands;
-import dev.tartan.internal.index.Selection;
-import dev.tartan.internal.index.Taking;
-import dev.tartan.internal.index.Updates;
+import dev.tartan.internal.IndexHandle;
+import dev.tartan.internal.composite.Item;
+import dev.tartan.internal.composite.Selection;
+import dev.tartan.internal.composite.Takes;
+import dev.tartan.internal.composite.Updates;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads parts of tensors, and makes copies with parts replaced, by NumPy's rules for basic and
@@ -28,7 +30,7 @@ public final class Indexing {
    * and masks copy.
    */
   public static Tensor get(Tensor tensor, Index... indices) {
-    return Selection.of(tensor, Index.of(indices)).read();
+    return tensor(Selection.read(value(tensor), IndexHandle.items(Index.of(indices))));
   }
 
   /**
@@ -43,19 +45,17 @@ public final class Indexing {
    * distribution. The values are broadcast and cast. Where a position repeats, the last value wins.
    */
   public static Tensor with(Tensor tensor, Index index, Tensor values) {
-    return Updates.apply(tensor, index, values, null);
+    return update(tensor, IndexHandle.items(index), values, null);
   }
 
   /** As {@link #with(Tensor, Index, Tensor)}, with one value for all positions. */
   public static Tensor with(Tensor tensor, Index index, double value) {
-    RankWorld world = RankWorld.of(tensor.world());
-    return with(tensor, index, DenseTensor.replicated(world, Import.scalar(tensor.dtype(), value)));
+    return with(tensor, index, tensor.world().replicated().full(tensor.dtype(), value));
   }
 
   /** As {@link #with(Tensor, Index, Tensor)}, with one value, which the type must hold. */
   public static Tensor with(Tensor tensor, Index index, long value) {
-    RankWorld world = RankWorld.of(tensor.world());
-    return with(tensor, index, DenseTensor.replicated(world, Import.scalar(tensor.dtype(), value)));
+    return with(tensor, index, tensor.world().replicated().full(tensor.dtype(), value));
   }
 
   /**
@@ -64,13 +64,12 @@ public final class Indexing {
    * values, in the index's row-major order, so the bits do not depend on the distribution.
    */
   public static Tensor scatter(Tensor tensor, Index index, Tensor values, Monoid combine) {
-    return Updates.apply(tensor, index, values, combine);
+    return update(tensor, IndexHandle.items(index), values, combine);
   }
 
   /** Copies out the slices at the given positions of an axis, which their axes replace. */
   public static Tensor take(Tensor tensor, Tensor indices, int axis) {
-    Operands.requireIntegers(indices, "take's indices");
-    return Taking.checked(tensor, indices, Axes.normalize(axis, tensor.ndim()));
+    return tensor(Takes.take(value(tensor), value(indices), axis));
   }
 
   /**
@@ -79,12 +78,21 @@ public final class Indexing {
    * broadcast.
    */
   public static Tensor takeAlongAxis(Tensor tensor, Tensor indices, int axis) {
-    return AlongAxis.take(tensor, indices, Axes.normalize(axis, tensor.ndim()));
+    return tensor(
+        Takes.alongAxis(value(tensor), value(indices), Axes.normalize(axis, tensor.ndim())));
   }
 
   /** Returns a copy with {@code values} at the positions that {@link #takeAlongAxis} reads. */
   public static Tensor putAlongAxis(Tensor tensor, Tensor indices, Tensor values, int axis) {
-    return with(
-        tensor, AlongAxis.index(tensor, indices, Axes.normalize(axis, tensor.ndim())), values);
+    return update(
+        tensor,
+        Takes.laneIndex(value(tensor), value(indices), Axes.normalize(axis, tensor.ndim())),
+        values,
+        null);
+  }
+
+  private static Tensor update(
+      Tensor tensor, List<Item> index, Tensor values, @Nullable Monoid combine) {
+    return tensor(Updates.apply(value(tensor), index, value(values), combine));
   }
 }

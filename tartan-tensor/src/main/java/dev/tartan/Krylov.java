@@ -1,8 +1,11 @@
 package dev.tartan;
 
-import dev.tartan.internal.linalg.ConjugateGradients;
-import dev.tartan.internal.linalg.Lanczos;
-import dev.tartan.internal.linalg.LinearOperator;
+import static dev.tartan.internal.TensorHandle.tensor;
+import static dev.tartan.internal.TensorHandle.value;
+
+import dev.tartan.internal.composite.linalg.ConjugateGradients;
+import dev.tartan.internal.composite.linalg.Lanczos;
+import dev.tartan.internal.composite.linalg.LinearOperator;
 import java.util.function.UnaryOperator;
 
 /**
@@ -40,12 +43,12 @@ public final class Krylov {
    * @throws IllegalArgumentException if a step shows that a is not positive definite
    */
   public static Solution cg(Tensor a, Tensor b, double tolerance, int maxSteps) {
-    return ConjugateGradients.solve(LinearOperator.of(a, b, "cg"), b, tolerance, maxSteps);
+    return cg(LinearOperator.of(value(a), value(b), "cg"), b, tolerance, maxSteps);
   }
 
   /** As {@link #cg(Tensor, Tensor, double, int)}, for a function that applies the operator. */
   public static Solution cg(UnaryOperator<Tensor> a, Tensor b, double tolerance, int maxSteps) {
-    return ConjugateGradients.solve(LinearOperator.of(a), b, tolerance, maxSteps);
+    return cg(operator(a), b, tolerance, maxSteps);
   }
 
   /**
@@ -53,11 +56,25 @@ public final class Krylov {
    * {@code steps} if the vectors already span an invariant subspace.
    */
   public static Tridiagonal lanczos(Tensor a, Tensor start, int steps) {
-    return Lanczos.run(LinearOperator.of(a, start, "lanczos"), start, steps);
+    return lanczos(LinearOperator.of(value(a), value(start), "lanczos"), start, steps);
   }
 
   /** As {@link #lanczos(Tensor, Tensor, int)}, for a function that applies the operator. */
   public static Tridiagonal lanczos(UnaryOperator<Tensor> a, Tensor start, int steps) {
-    return Lanczos.run(LinearOperator.of(a), start, steps);
+    return lanczos(operator(a), start, steps);
+  }
+
+  private static Solution cg(LinearOperator a, Tensor b, double tolerance, int maxSteps) {
+    ConjugateGradients.Solution found = ConjugateGradients.solve(a, value(b), tolerance, maxSteps);
+    return new Solution(tensor(found.x()), found.steps(), found.residual(), found.converged());
+  }
+
+  private static Tridiagonal lanczos(LinearOperator a, Tensor start, int steps) {
+    Lanczos.Tridiagonal found = Lanczos.run(a, value(start), steps);
+    return new Tridiagonal(tensor(found.basis()), tensor(found.matrix()));
+  }
+
+  private static LinearOperator operator(UnaryOperator<Tensor> function) {
+    return LinearOperator.of(x -> value(function.apply(tensor(x))));
   }
 }

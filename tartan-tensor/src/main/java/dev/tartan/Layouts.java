@@ -1,16 +1,29 @@
 package dev.tartan;
 
+import static dev.tartan.internal.TensorHandle.tensor;
+import static dev.tartan.internal.TensorHandle.value;
+
 import dev.tartan.array.NdArray;
-import dev.tartan.internal.DenseTensor;
-import dev.tartan.internal.RankWorld;
-import dev.tartan.internal.move.Halos;
-import dev.tartan.internal.move.LinearMoves;
-import dev.tartan.internal.move.Subworlds;
+import dev.tartan.internal.HaloHandle;
+import dev.tartan.internal.WorldHandle;
+import dev.tartan.internal.composite.Factory;
+import dev.tartan.internal.exec.Export;
+import dev.tartan.internal.exec.Subworlds;
+import dev.tartan.internal.exec.common.Operation;
+import dev.tartan.internal.exec.common.RankWorld;
+import dev.tartan.internal.exec.common.Shard;
+import dev.tartan.internal.exec.dense.Halos;
+import dev.tartan.internal.exec.dense.LinearMoves;
+import dev.tartan.internal.op.Opaque;
+import dev.tartan.internal.op.Require;
+import dev.tartan.internal.op.Value;
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.LinearLayout;
 import dev.tartan.layout.Mesh;
 import dev.tartan.layout.internal.Distributions;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +59,11 @@ public final class Layouts {
    * As {@link #halo(Tensor, long)}, with a width and a choice to wrap for each axis. Collective.
    */
   public static Halo halo(Tensor tensor, long[] widths, boolean[] periodic) {
-    return Halos.exchange(DenseTensor.require(tensor, "halo"), widths, periodic);
+    return new HaloHandle(
+        Export.read(
+            Require.dense(value(tensor), "halo"),
+            "halo",
+            x -> Halos.exchange(x, widths, periodic)));
   }
 
   private static Halo uniformHalo(Tensor tensor, long width, boolean wraps) {
@@ -63,7 +80,7 @@ public final class Layouts {
    * its own result of one {@link World#subworld} call.
    */
   public static Tensor toSubworld(Tensor tensor, World subworld) {
-    return Subworlds.copyInto(tensor, RankWorld.of(subworld));
+    return between("toSubworld", tensor, x -> Subworlds.copyInto(x, WorldHandle.ranks(subworld)));
   }
 
   /**
@@ -72,7 +89,7 @@ public final class Layouts {
    * first. Collective over the tensor's world.
    */
   public static Tensor divide(Tensor tensor, World subworld, int axis) {
-    return Subworlds.divide(tensor, RankWorld.of(subworld), axis);
+    return between("divide", tensor, x -> Subworlds.divide(x, WorldHandle.ranks(subworld), axis));
   }
 
   /**
@@ -87,7 +104,10 @@ public final class Layouts {
     if (root < 0 || root >= world.size()) {
       throw new IllegalArgumentException(world + " has no rank " + root);
     }
-    return Subworlds.spread(tensor, RankWorld.of(world), root);
+    RankWorld ranks = WorldHandle.ranks(world);
+    Value sent = tensor == null ? null : value(tensor).computed("toWorld");
+    return tensor(
+        Factory.automatic(ranks).imported("toWorld", () -> Subworlds.spread(sent, ranks, root)));
   }
 
   /**
@@ -99,7 +119,8 @@ public final class Layouts {
    * make up the rank's number, with the first in the lowest bits.
    */
   public static NdArray toLinear(Tensor tensor, LinearLayout layout) {
-    return LinearMoves.deliver(DenseTensor.require(tensor, "toLinear"), layout);
+    return Export.read(
+        Require.dense(value(tensor), "toLinear"), "toLinear", x -> LinearMoves.deliver(x, layout));
   }
 
   /**
@@ -108,7 +129,10 @@ public final class Layouts {
    */
   public static Tensor fromLinear(
       World world, NdArray buffer, LinearLayout layout, Distribution distribution) {
-    return LinearMoves.build(RankWorld.of(world), buffer, layout, distribution);
+    RankWorld ranks = WorldHandle.ranks(world);
+    return tensor(
+        Factory.automatic(ranks)
+            .imported("fromLinear", () -> LinearMoves.build(ranks, buffer, layout, distribution)));
   }
 
   /**
@@ -118,6 +142,14 @@ public final class Layouts {
    */
   public static NdArray convert(
       World world, Mesh mesh, NdArray buffer, LinearLayout from, LinearLayout to) {
-    return LinearMoves.convert(RankWorld.of(world), mesh, buffer, from, to);
+    RankWorld ranks = WorldHandle.ranks(world);
+    return Operation.run(
+        ranks, List.of(), () -> LinearMoves.convert(ranks, mesh, buffer, from, to));
+  }
+
+  private static Tensor between(String name, Tensor tensor, Function<Shard, Value> move) {
+    return tensor(
+        Opaque.one(
+            name, List.of(move), null, in -> move.apply((Shard) in.getFirst()), value(tensor)));
   }
 }

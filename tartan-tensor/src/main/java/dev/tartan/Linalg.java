@@ -1,11 +1,14 @@
 package dev.tartan;
 
-import dev.tartan.internal.linalg.LeastSquares;
-import dev.tartan.internal.linalg.Norms;
-import dev.tartan.internal.linalg.Orthogonal;
-import dev.tartan.internal.linalg.Products;
-import dev.tartan.internal.linalg.SingularValues;
-import dev.tartan.internal.linalg.SquareMatrices;
+import static dev.tartan.internal.TensorHandle.tensor;
+import static dev.tartan.internal.TensorHandle.value;
+
+import dev.tartan.internal.composite.linalg.LeastSquares;
+import dev.tartan.internal.composite.linalg.Norms;
+import dev.tartan.internal.composite.linalg.Orthogonal;
+import dev.tartan.internal.composite.linalg.Products;
+import dev.tartan.internal.composite.linalg.SingularValues;
+import dev.tartan.internal.composite.linalg.SquareMatrices;
 
 /**
  * Products, norms, decompositions and solvers, as in {@code numpy.linalg}. All but {@link
@@ -64,47 +67,47 @@ public final class Linalg {
 
   /** Sums products over the last {@code count} axes of a and the first {@code count} of b. */
   public static Tensor tensordot(Tensor a, Tensor b, int count) {
-    return Products.tensordot(a, b, count);
+    return tensor(Products.tensordot(value(a), value(b), count));
   }
 
   /** Sums products over pairs of axes. The result has a's other axes, then b's. */
   public static Tensor tensordot(Tensor a, Tensor b, int[] aAxes, int[] bAxes) {
-    return Products.tensordot(a, b, aAxes, bAxes);
+    return tensor(Products.tensordot(value(a), value(b), aAxes, bAxes));
   }
 
   /** Sums products over a's last axis and b's second to last, or only, axis. No conjugation. */
   public static Tensor dot(Tensor a, Tensor b) {
-    return Products.dot(a, b);
+    return tensor(Products.dot(value(a), value(b)));
   }
 
   /** Sums {@code conj(a) * b} over the last axis. The other axes broadcast. */
   public static Tensor vecdot(Tensor a, Tensor b) {
-    return Products.vecdot(a, b);
+    return tensor(Products.vecdot(value(a), value(b)));
   }
 
   /** Returns the matrix of all products of an element of a and one of b. */
   public static Tensor outer(Tensor a, Tensor b) {
-    return Products.tensordot(a.reshape(-1), b.reshape(-1), 0);
+    return tensordot(a.reshape(-1), b.reshape(-1), 0);
   }
 
   /** Returns the Kronecker product: a block {@code a[i] * b} for each element of a. */
   public static Tensor kron(Tensor a, Tensor b) {
-    return Products.kron(a, b);
+    return tensor(Products.kron(value(a), value(b)));
   }
 
   /** Sums the diagonal of the last two axes. */
   public static Tensor trace(Tensor a) {
-    return Shapes.diagonal(Products.requireMatrices(a, "trace"), 0, -2, -1).sum(-1);
+    return Shapes.diagonal(matrices(a, "trace"), 0, -2, -1).sum(-1);
   }
 
   /** Swaps the last two axes. A dense result is a view. Not collective. */
   public static Tensor matrixTranspose(Tensor a) {
-    return Shapes.swapAxes(Products.requireMatrices(a, "matrixTranspose"), -2, -1);
+    return Shapes.swapAxes(matrices(a, "matrixTranspose"), -2, -1);
   }
 
   /** Returns the Euclidean norm over {@code axes}, or over all if none are given. */
   public static Tensor norm(Tensor x, int... axes) {
-    return Norms.vector(x, 2, axes);
+    return tensor(Norms.vector(value(x), 2, axes));
   }
 
   /**
@@ -112,22 +115,30 @@ public final class Linalg {
    * largest and smallest magnitude, and 0 counts the elements that are not zero.
    */
   public static Tensor vectorNorm(Tensor x, double p, int... axes) {
-    return Norms.vector(x, p, axes);
+    return tensor(Norms.vector(value(x), p, axes));
   }
 
   /** Returns a norm of the last two axes. Those of singular values take one dense matrix. */
   public static Tensor matrixNorm(Tensor a, MatrixNorm norm) {
-    return Norms.matrix(a, norm);
+    matrices(a, "matrixNorm");
+    return switch (norm) {
+      case FROBENIUS -> norm(a, -2, -1);
+      case ONE -> vectorNorm(a, 1, -2).max(-1);
+      case INFINITY -> vectorNorm(a, 1, -1).max(-1);
+      case SPECTRAL -> svd(a).s().max();
+      case NUCLEAR -> svd(a).s().sum();
+    };
   }
 
   /** Returns the reduced QR factors. Unless a is replicated, q is split by rows. */
   public static Qr qr(Tensor a) {
-    return Orthogonal.qr(a);
+    Orthogonal.Qr qr = Orthogonal.qr(value(a));
+    return new Qr(tensor(qr.q()), tensor(qr.r()));
   }
 
   /** Returns the reduced singular value decomposition, with k = min(m, n). */
   public static Svd svd(Tensor a) {
-    return SingularValues.svd(a);
+    return factors(SingularValues.svd(value(a)));
   }
 
   /**
@@ -135,7 +146,7 @@ public final class Linalg {
    * more columns and 4 power iterations. The matrix may be sparse, and large along both axes.
    */
   public static Svd randomizedSvd(Tensor a, int count, long seed) {
-    return SingularValues.randomized(a, count, seed);
+    return factors(SingularValues.randomized(value(a), count, seed));
   }
 
   /**
@@ -144,27 +155,27 @@ public final class Linalg {
    * the matrix has full rank once its columns, or the rows of a wide one, are scaled alike.
    */
   public static Tensor lstsq(Tensor a, Tensor b) {
-    return LeastSquares.lstsq(a, b);
+    return tensor(LeastSquares.lstsq(value(a), value(b)));
   }
 
   /** Returns the pseudoinverse, with the cut-off of {@link #lstsq}. */
   public static Tensor pinv(Tensor a) {
-    return LeastSquares.pinv(a);
+    return tensor(LeastSquares.pinv(value(a)));
   }
 
   /** Solves {@code a v = λ v} for a symmetric or Hermitian a, of which it reads the lower half. */
   public static Eigh eigh(Tensor a) {
-    return SquareMatrices.eigh(a);
+    return pairs(SquareMatrices.eigh(value(a)));
   }
 
   /** Solves {@code a v = λ b v} for a positive definite b. The vectors are orthonormal under b. */
   public static Eigh eigh(Tensor a, Tensor b) {
-    return SquareMatrices.eigh(a, b);
+    return pairs(SquareMatrices.eigh(value(a), value(b)));
   }
 
   /** Returns the lower triangular l with {@code l lᴴ = a}, reading the lower half of a. */
   public static Tensor cholesky(Tensor a) {
-    return SquareMatrices.cholesky(a);
+    return tensor(SquareMatrices.cholesky(value(a)));
   }
 
   /**
@@ -172,16 +183,28 @@ public final class Linalg {
    * and columns scaled alike, its condition number is past what double precision can resolve.
    */
   public static Tensor solve(Tensor a, Tensor b) {
-    return SquareMatrices.solve(a, b);
+    return tensor(SquareMatrices.solve(value(a), value(b)));
   }
 
   /** Returns the inverse of a matrix that is not singular in the sense of {@link #solve}. */
   public static Tensor inv(Tensor a) {
-    return SquareMatrices.inv(a);
+    return tensor(SquareMatrices.inv(value(a)));
   }
 
   /** Returns the determinant, as a 0-d tensor. */
   public static Tensor det(Tensor a) {
-    return SquareMatrices.det(a);
+    return tensor(SquareMatrices.det(value(a)));
+  }
+
+  private static Tensor matrices(Tensor a, String operation) {
+    return tensor(a, Products.requireMatrices(value(a), operation));
+  }
+
+  private static Svd factors(SingularValues.Svd svd) {
+    return new Svd(tensor(svd.u()), tensor(svd.s()), tensor(svd.vh()));
+  }
+
+  private static Eigh pairs(SquareMatrices.Eigh eigh) {
+    return new Eigh(tensor(eigh.values()), tensor(eigh.vectors()));
   }
 }

@@ -1,7 +1,7 @@
 package dev.tartan;
 
 import dev.tartan.array.DType;
-import dev.tartan.internal.create.SeededRandom;
+import dev.tartan.internal.RandomHandle;
 
 /**
  * A sequence of random tensors, from {@link TensorFactory#random}.
@@ -11,7 +11,7 @@ import dev.tartan.internal.create.SeededRandom;
  * or threads. The generator is Philox 4x32-10; the numbers are not NumPy's, and not for
  * cryptography.
  */
-public sealed interface RandomTensors permits SeededRandom {
+public sealed interface RandomTensors permits RandomHandle {
 
   /** Draws FLOAT64 numbers evenly from 0 up to, but not including, 1. Collective. */
   default Tensor uniform(long... shape) {

@@ -1,11 +1,11 @@
 package dev.tartan;
 
+import static dev.tartan.internal.TensorHandle.tensor;
+import static dev.tartan.internal.TensorHandle.value;
+
 import dev.tartan.array.internal.elementwise.Op;
-import dev.tartan.array.internal.reduce.Reduction;
-import dev.tartan.internal.DenseTensor;
-import dev.tartan.internal.reduce.Cumulative;
-import dev.tartan.internal.reduce.Differences;
-import dev.tartan.internal.reduce.Reduce;
+import dev.tartan.internal.composite.Aggregates;
+import dev.tartan.internal.composite.Formulae;
 
 /**
  * NumPy's reductions and running totals.
@@ -14,6 +14,9 @@ import dev.tartan.internal.reduce.Reduce;
  * axes, or over all if none are given. With {@code keepDims} they stay, with extent 1, so that the
  * result broadcasts against x. The operand never moves: the other axes stay cut as they were, and
  * the ranks that shared a reduced axis each get the same result.
+ *
+ * <p>A sum, product, mean, variance or standard deviation that fits its type is right even where
+ * the plain formula would overflow or underflow on the way.
  *
  * <p>With {@code -Dtartan.reproducible=true}, sums, means, variances and standard deviations have
  * the same bits for any distribution, rank count and thread count.
@@ -28,7 +31,7 @@ public final class Reductions {
 
   /** As {@link #sum(Tensor, int...)}, and may keep the reduced axes. */
   public static Tensor sum(Tensor x, boolean keepDims, int... axes) {
-    return Reduce.apply(Reduction.SUM, x, 0, keepDims, axes);
+    return tensor(Aggregates.sum(value(x), keepDims, axes));
   }
 
   /** Returns the product. Integers and booleans multiply in INT64. */
@@ -38,7 +41,7 @@ public final class Reductions {
 
   /** As {@link #prod(Tensor, int...)}, and may keep the reduced axes. */
   public static Tensor prod(Tensor x, boolean keepDims, int... axes) {
-    return Reduce.apply(Reduction.PROD, x, 0, keepDims, axes);
+    return tensor(Aggregates.prod(value(x), keepDims, axes));
   }
 
   /** Returns the smallest element, or NaN if any is. An empty axis is refused. */
@@ -48,7 +51,7 @@ public final class Reductions {
 
   /** As {@link #min(Tensor, int...)}, and may keep the reduced axes. */
   public static Tensor min(Tensor x, boolean keepDims, int... axes) {
-    return Reduce.apply(Reduction.MIN, x, 0, keepDims, axes);
+    return tensor(Aggregates.min(value(x), keepDims, axes));
   }
 
   /** Returns the largest element, or NaN if any is. An empty axis is refused. */
@@ -58,7 +61,7 @@ public final class Reductions {
 
   /** As {@link #max(Tensor, int...)}, and may keep the reduced axes. */
   public static Tensor max(Tensor x, boolean keepDims, int... axes) {
-    return Reduce.apply(Reduction.MAX, x, 0, keepDims, axes);
+    return tensor(Aggregates.max(value(x), keepDims, axes));
   }
 
   /** Returns the average, which is FLOAT64 for integers and NaN for no elements. */
@@ -68,7 +71,7 @@ public final class Reductions {
 
   /** As {@link #mean(Tensor, int...)}, and may keep the reduced axes. */
   public static Tensor mean(Tensor x, boolean keepDims, int... axes) {
-    return Reduce.apply(Reduction.MEAN, x, 0, keepDims, axes);
+    return tensor(Aggregates.mean(value(x), keepDims, axes));
   }
 
   /** Returns the mean squared distance from the mean, found in two passes. */
@@ -78,7 +81,7 @@ public final class Reductions {
 
   /** As {@link #var(Tensor, int...)}, dividing by the count less {@code ddof}. */
   public static Tensor var(Tensor x, double ddof, boolean keepDims, int... axes) {
-    return Reduce.apply(Reduction.VAR, x, ddof, keepDims, axes);
+    return tensor(Aggregates.spread(false, value(x), ddof, keepDims, axes));
   }
 
   /** Returns the square root of the {@link #var variance}. */
@@ -88,7 +91,7 @@ public final class Reductions {
 
   /** As {@link #std(Tensor, int...)}, dividing by the count less {@code ddof}. */
   public static Tensor std(Tensor x, double ddof, boolean keepDims, int... axes) {
-    return Reduce.apply(Reduction.STD, x, ddof, keepDims, axes);
+    return tensor(Aggregates.spread(true, value(x), ddof, keepDims, axes));
   }
 
   /** Returns whether any element is not zero. */
@@ -98,7 +101,7 @@ public final class Reductions {
 
   /** As {@link #any(Tensor, int...)}, and may keep the reduced axes. */
   public static Tensor any(Tensor x, boolean keepDims, int... axes) {
-    return Reduce.apply(Reduction.ANY, x, 0, keepDims, axes);
+    return tensor(Aggregates.any(value(x), keepDims, axes));
   }
 
   /** Returns whether no element is zero. */
@@ -108,7 +111,7 @@ public final class Reductions {
 
   /** As {@link #all(Tensor, int...)}, and may keep the reduced axes. */
   public static Tensor all(Tensor x, boolean keepDims, int... axes) {
-    return Reduce.apply(Reduction.ALL, x, 0, keepDims, axes);
+    return tensor(Aggregates.all(value(x), keepDims, axes));
   }
 
   /** Returns how many elements are not zero, as INT64. */
@@ -118,7 +121,7 @@ public final class Reductions {
 
   /** As {@link #countNonzero(Tensor, int...)}, and may keep the reduced axes. */
   public static Tensor countNonzero(Tensor x, boolean keepDims, int... axes) {
-    return Reduce.apply(Reduction.COUNT_NONZERO, x, 0, keepDims, axes);
+    return tensor(Aggregates.countNonzero(value(x), keepDims, axes));
   }
 
   /** Returns the position of the first smallest element or NaN, counted row-major over the axes. */
@@ -128,7 +131,7 @@ public final class Reductions {
 
   /** As {@link #argmin(Tensor, int...)}, and may keep the reduced axes. */
   public static Tensor argmin(Tensor x, boolean keepDims, int... axes) {
-    return Reduce.apply(Reduction.ARGMIN, x, 0, keepDims, axes);
+    return tensor(Aggregates.argmin(value(x), keepDims, axes));
   }
 
   /** Returns the position of the first largest element or NaN, counted row-major over the axes. */
@@ -138,7 +141,7 @@ public final class Reductions {
 
   /** As {@link #argmax(Tensor, int...)}, and may keep the reduced axes. */
   public static Tensor argmax(Tensor x, boolean keepDims, int... axes) {
-    return Reduce.apply(Reduction.ARGMAX, x, 0, keepDims, axes);
+    return tensor(Aggregates.argmax(value(x), keepDims, axes));
   }
 
   /** Returns the sum of the elements that are not NaN. */
@@ -148,7 +151,7 @@ public final class Reductions {
 
   /** As {@link #nansum(Tensor, int...)}, and may keep the reduced axes. */
   public static Tensor nansum(Tensor x, boolean keepDims, int... axes) {
-    return Reduce.apply(Reduction.NANSUM, x, 0, keepDims, axes);
+    return tensor(Aggregates.nansum(value(x), keepDims, axes));
   }
 
   /** Returns the product of the elements that are not NaN. */
@@ -158,7 +161,7 @@ public final class Reductions {
 
   /** As {@link #nanprod(Tensor, int...)}, and may keep the reduced axes. */
   public static Tensor nanprod(Tensor x, boolean keepDims, int... axes) {
-    return Reduce.apply(Reduction.NANPROD, x, 0, keepDims, axes);
+    return tensor(Aggregates.nanprod(value(x), keepDims, axes));
   }
 
   /** Returns the smallest element that is not NaN, or NaN if all are. */
@@ -168,7 +171,7 @@ public final class Reductions {
 
   /** As {@link #nanmin(Tensor, int...)}, and may keep the reduced axes. */
   public static Tensor nanmin(Tensor x, boolean keepDims, int... axes) {
-    return Reduce.apply(Reduction.NANMIN, x, 0, keepDims, axes);
+    return tensor(Aggregates.nanmin(value(x), keepDims, axes));
   }
 
   /** Returns the largest element that is not NaN, or NaN if all are. */
@@ -178,7 +181,7 @@ public final class Reductions {
 
   /** As {@link #nanmax(Tensor, int...)}, and may keep the reduced axes. */
   public static Tensor nanmax(Tensor x, boolean keepDims, int... axes) {
-    return Reduce.apply(Reduction.NANMAX, x, 0, keepDims, axes);
+    return tensor(Aggregates.nanmax(value(x), keepDims, axes));
   }
 
   /** Returns the average of the elements that are not NaN. */
@@ -188,7 +191,7 @@ public final class Reductions {
 
   /** As {@link #nanmean(Tensor, int...)}, and may keep the reduced axes. */
   public static Tensor nanmean(Tensor x, boolean keepDims, int... axes) {
-    return Reduce.apply(Reduction.NANMEAN, x, 0, keepDims, axes);
+    return tensor(Aggregates.nanmean(value(x), keepDims, axes));
   }
 
   /** Returns the variance of the elements that are not NaN. */
@@ -198,7 +201,7 @@ public final class Reductions {
 
   /** As {@link #nanvar(Tensor, int...)}, dividing by the count less {@code ddof}. */
   public static Tensor nanvar(Tensor x, double ddof, boolean keepDims, int... axes) {
-    return Reduce.apply(Reduction.NANVAR, x, ddof, keepDims, axes);
+    return tensor(Aggregates.nanSpread(false, value(x), ddof, keepDims, axes));
   }
 
   /** Returns the standard deviation of the elements that are not NaN. */
@@ -208,7 +211,7 @@ public final class Reductions {
 
   /** As {@link #nanstd(Tensor, int...)}, dividing by the count less {@code ddof}. */
   public static Tensor nanstd(Tensor x, double ddof, boolean keepDims, int... axes) {
-    return Reduce.apply(Reduction.NANSTD, x, ddof, keepDims, axes);
+    return tensor(Aggregates.nanSpread(true, value(x), ddof, keepDims, axes));
   }
 
   /** Returns the {@link #argmin} of the elements that are not NaN. An all-NaN lane is refused. */
@@ -218,7 +221,7 @@ public final class Reductions {
 
   /** As {@link #nanargmin(Tensor, int...)}, and may keep the reduced axes. */
   public static Tensor nanargmin(Tensor x, boolean keepDims, int... axes) {
-    return Reduce.apply(Reduction.NANARGMIN, x, 0, keepDims, axes);
+    return tensor(Aggregates.nanargmin(value(x), keepDims, axes));
   }
 
   /** Returns the {@link #argmax} of the elements that are not NaN. An all-NaN lane is refused. */
@@ -228,7 +231,7 @@ public final class Reductions {
 
   /** As {@link #nanargmax(Tensor, int...)}, and may keep the reduced axes. */
   public static Tensor nanargmax(Tensor x, boolean keepDims, int... axes) {
-    return Reduce.apply(Reduction.NANARGMAX, x, 0, keepDims, axes);
+    return tensor(Aggregates.nanargmax(value(x), keepDims, axes));
   }
 
   /** Returns the running sums along an axis of a dense tensor, typed as a {@link #sum}. */
@@ -238,7 +241,7 @@ public final class Reductions {
 
   /** As {@link #cumulativeSum(Tensor, int)}, with a 0 in front if {@code includeInitial}. */
   public static Tensor cumulativeSum(Tensor x, int axis, boolean includeInitial) {
-    return Cumulative.of(Op.ADD, DenseTensor.require(x, "cumulativeSum"), axis, includeInitial);
+    return tensor(Formulae.scan(Op.ADD, value(x), axis, includeInitial));
   }
 
   /** Returns the running products along an axis of a dense tensor, typed as a {@link #prod}. */
@@ -248,8 +251,7 @@ public final class Reductions {
 
   /** As {@link #cumulativeProd(Tensor, int)}, with a 1 in front if {@code includeInitial}. */
   public static Tensor cumulativeProd(Tensor x, int axis, boolean includeInitial) {
-    return Cumulative.of(
-        Op.MULTIPLY, DenseTensor.require(x, "cumulativeProd"), axis, includeInitial);
+    return tensor(Formulae.scan(Op.MULTIPLY, value(x), axis, includeInitial));
   }
 
   /**
@@ -264,6 +266,6 @@ public final class Reductions {
    * prepend or append values, join them first with {@link Shapes#concat}.
    */
   public static Tensor diff(Tensor x, int n, int axis) {
-    return Differences.of(x, n, axis);
+    return tensor(x, Formulae.diff(value(x), n, axis));
   }
 }

@@ -1,15 +1,16 @@
 package dev.tartan;
 
+import static dev.tartan.internal.TensorHandle.tensor;
+import static dev.tartan.internal.TensorHandle.tensors;
+import static dev.tartan.internal.TensorHandle.value;
+import static dev.tartan.internal.TensorHandle.valuesOf;
+
 import dev.tartan.array.internal.Axes;
-import dev.tartan.internal.create.Import;
-import dev.tartan.internal.shape.Diagonals;
-import dev.tartan.internal.shape.Joining;
-import dev.tartan.internal.shape.Padding;
-import dev.tartan.internal.shape.Repeating;
-import dev.tartan.internal.shape.Slicing;
-import dev.tartan.internal.shape.Stretching;
-import dev.tartan.internal.shape.Transpose;
-import dev.tartan.internal.shape.UnitAxes;
+import dev.tartan.internal.composite.Fills;
+import dev.tartan.internal.composite.Padding;
+import dev.tartan.internal.composite.Rearrangements;
+import dev.tartan.internal.composite.Takes;
+import dev.tartan.internal.op.View;
 import java.util.List;
 
 /**
@@ -41,7 +42,7 @@ public final class Shapes {
 
   /** Returns a view with a new axis of extent 1, which becomes {@code axis}. Not collective. */
   public static Tensor expandDims(Tensor tensor, int axis) {
-    return UnitAxes.insert(tensor, Axes.normalize(axis, tensor.ndim() + 1));
+    return tensor(value(tensor).insertAxis(Axes.normalize(axis, tensor.ndim() + 1)));
   }
 
   /**
@@ -49,34 +50,29 @@ public final class Shapes {
    * unless one of them is cut.
    */
   public static Tensor squeeze(Tensor tensor, int... axes) {
-    return UnitAxes.squeeze(tensor, axes);
+    return tensor(tensor, Rearrangements.squeeze(value(tensor), axes));
   }
 
   /** Returns a view in which axis {@code source} is axis {@code destination}. Not collective. */
   public static Tensor moveAxis(Tensor tensor, int source, int destination) {
     int ndim = tensor.ndim();
     return tensor.transpose(
-        Transpose.moving(ndim, Axes.normalize(destination, ndim), Axes.normalize(source, ndim)));
+        Axes.moving(ndim, Axes.normalize(destination, ndim), Axes.normalize(source, ndim)));
   }
 
   /** Returns a view with two axes exchanged. Not collective. */
   public static Tensor swapAxes(Tensor tensor, int first, int second) {
-    int[] order = Transpose.moving(tensor.ndim(), 0);
-    int a = Axes.normalize(first, order.length);
-    int b = Axes.normalize(second, order.length);
-    order[a] = b;
-    order[b] = a;
-    return tensor.transpose(order);
+    return tensor(value(tensor).swapAxes(first, second));
   }
 
   /** Repeats a tensor to a larger shape. A dense result is a view unless a cut axis grows. */
   public static Tensor broadcastTo(Tensor tensor, long... shape) {
-    return Stretching.to(tensor, shape);
+    return tensor(value(tensor).broadcastTo(shape));
   }
 
   /** Broadcasts each tensor to the shape that all have in common, as {@link #broadcastTo}. */
   public static List<Tensor> broadcastArrays(Tensor... tensors) {
-    return Stretching.together(List.of(tensors));
+    return tensors(Rearrangements.broadcastTogether(valuesOf(List.of(tensors))));
   }
 
   /**
@@ -90,7 +86,7 @@ public final class Shapes {
 
   /** As {@link #meshgrid}, with {@code ij} indexing: tensor k runs along axis k. */
   public static List<Tensor> meshgridIj(Tensor... vectors) {
-    return Stretching.grids(List.of(vectors));
+    return tensors(Rearrangements.grids(valuesOf(List.of(vectors))));
   }
 
   /**
@@ -103,7 +99,7 @@ public final class Shapes {
 
   /** As {@link #concat(int, Tensor...)}. */
   public static Tensor concat(int axis, List<Tensor> tensors) {
-    return Joining.concat(tensors, axis);
+    return tensor(Rearrangements.concat(valuesOf(tensors), axis));
   }
 
   /** Copies tensors of one shape side by side along a new axis. */
@@ -113,12 +109,12 @@ public final class Shapes {
 
   /** As {@link #stack(int, Tensor...)}. */
   public static Tensor stack(int axis, List<Tensor> tensors) {
-    return Joining.stack(tensors, axis);
+    return tensor(Rearrangements.stack(valuesOf(tensors), axis));
   }
 
   /** Returns the tensor at each index of an axis, as views unless that axis is cut. */
   public static List<Tensor> unstack(Tensor tensor, int axis) {
-    return Joining.unstack(tensor, Axes.normalize(axis, tensor.ndim()));
+    return tensors(Rearrangements.unstack(value(tensor), Axes.normalize(axis, tensor.ndim())));
   }
 
   /**
@@ -126,12 +122,13 @@ public final class Shapes {
    * the longer ones first. They are views unless the axis is cyclic.
    */
   public static List<Tensor> arraySplit(Tensor tensor, int sections, int axis) {
-    return Joining.split(tensor, sections, Axes.normalize(axis, tensor.ndim()));
+    return tensors(
+        Rearrangements.split(value(tensor), sections, Axes.normalize(axis, tensor.ndim())));
   }
 
   /** Reverses the given axes, or all if none are given. A view, unless one of them is cut. */
   public static Tensor flip(Tensor tensor, int... axes) {
-    return Slicing.flip(tensor, axes);
+    return tensor(Rearrangements.flip(value(tensor), axes));
   }
 
   /** Copies a tensor with its elements shifted round in row-major order. */
@@ -141,22 +138,24 @@ public final class Shapes {
 
   /** Copies a tensor shifted along an axis; what leaves one end enters at the other. */
   public static Tensor roll(Tensor tensor, long shift, int axis) {
-    return Joining.roll(tensor, shift, Axes.normalize(axis, tensor.ndim()));
+    return tensor(
+        tensor, Rearrangements.roll(value(tensor), shift, Axes.normalize(axis, tensor.ndim())));
   }
 
   /** Repeats the whole tensor along each axis. The counts line up with the last axes. */
   public static Tensor tile(Tensor tensor, long... counts) {
-    return Repeating.tile(tensor, counts);
+    return tensor(tensor, Rearrangements.tile(value(tensor), counts));
   }
 
   /** Repeats each index of an axis {@code count} times in a row. */
   public static Tensor repeat(Tensor tensor, long count, int axis) {
-    return Repeating.each(tensor, count, Axes.normalize(axis, tensor.ndim()));
+    int along = Axes.normalize(axis, tensor.ndim());
+    return tensor(tensor, Rearrangements.repeat(value(tensor), along, along + 1, count));
   }
 
   /** Repeats each index of an axis as often as the integers in {@code counts} say. */
   public static Tensor repeat(Tensor tensor, Tensor counts, int axis) {
-    return Repeating.each(tensor, counts, Axes.normalize(axis, tensor.ndim()));
+    return tensor(Takes.repeat(value(tensor), value(counts), Axes.normalize(axis, tensor.ndim())));
   }
 
   /** Copies a dense tensor into a border of zeros that is {@code width} wide on every side. */
@@ -169,17 +168,21 @@ public final class Shapes {
    * each axis, or once for all.
    */
   public static Tensor pad(Tensor tensor, long[] before, long[] after, double value) {
-    return Padding.of(tensor, before, after).with(Import.scalar(tensor.dtype(), value));
+    return tensor(
+        new Padding(value(tensor), before, after).with(Fills.element(tensor.dtype(), value)));
   }
 
   /** As {@link #pad(Tensor, long[], long[], double)}, exact for every long. */
   public static Tensor pad(Tensor tensor, long[] before, long[] after, long value) {
-    return Padding.of(tensor, before, after).with(Import.scalar(tensor.dtype(), value));
+    return tensor(
+        new Padding(value(tensor), before, after).with(Fills.element(tensor.dtype(), value)));
   }
 
   /** As {@link #pad(Tensor, long[], long[], double)}, with a border of the tensor's own values. */
   public static Tensor pad(Tensor tensor, long[] before, long[] after, PadMode mode) {
-    return Padding.of(tensor, before, after).with(mode);
+    return tensor(
+        new Padding(value(tensor), before, after)
+            .with((index, extent) -> source(mode, index, extent)));
   }
 
   /** Copies out the main diagonal of the first two axes, which becomes the last axis. */
@@ -189,8 +192,7 @@ public final class Shapes {
 
   /** Copies out the diagonal {@code offset} above the main one of two axes, as the last axis. */
   public static Tensor diagonal(Tensor tensor, long offset, int axis1, int axis2) {
-    int[] axes = Axes.distinct(new int[] {axis1, axis2}, tensor.ndim());
-    return Diagonals.extract(tensor, offset, axes[0], axes[1]);
+    return tensor(Rearrangements.diagonal(value(tensor), offset, axis1, axis2));
   }
 
   /** Returns the matrix with a vector on its diagonal, or the diagonal of a matrix. */
@@ -201,7 +203,7 @@ public final class Shapes {
   /** As {@link #diag(Tensor)}, for the diagonal {@code offset} above the main one. */
   public static Tensor diag(Tensor tensor, long offset) {
     return switch (tensor.ndim()) {
-      case 1 -> Diagonals.embed(tensor, offset);
+      case 1 -> tensor(new View.DiagonalMatrix(offset).on(value(tensor)));
       case 2 -> diagonal(tensor, offset, 0, 1);
       default ->
           throw new IllegalArgumentException(
@@ -216,7 +218,7 @@ public final class Shapes {
 
   /** Copies a tensor with zeros above the diagonal that is {@code offset} above the main one. */
   public static Tensor tril(Tensor tensor, long offset) {
-    return Diagonals.triangle(tensor, true, offset);
+    return tensor(Rearrangements.triangle(value(tensor), true, offset));
   }
 
   /** Copies a tensor with zeros below the main diagonal of its last two axes. */
@@ -226,6 +228,22 @@ public final class Shapes {
 
   /** Copies a tensor with zeros below the diagonal that is {@code offset} above the main one. */
   public static Tensor triu(Tensor tensor, long offset) {
-    return Diagonals.triangle(tensor, false, offset);
+    return tensor(Rearrangements.triangle(value(tensor), false, offset));
+  }
+
+  /** Returns the index whose value stands at {@code index}, which is outside the axis. */
+  private static long source(PadMode mode, long index, long extent) {
+    return switch (mode) {
+      case EDGE -> Math.clamp(index, 0, extent - 1);
+      case WRAP -> Math.floorMod(index, extent);
+      case REFLECT -> {
+        long phase = Math.floorMod(index, Math.max(1, 2 * extent - 2));
+        yield Math.min(phase, 2 * extent - 2 - phase);
+      }
+      case SYMMETRIC -> {
+        long phase = Math.floorMod(index, 2 * extent);
+        yield Math.min(phase, 2 * extent - 1 - phase);
+      }
+    };
   }
 }

@@ -1,13 +1,14 @@
 package dev.tartan;
 
-import dev.tartan.array.internal.Axes;
-import dev.tartan.internal.DenseTensor;
-import dev.tartan.internal.index.Nonzero;
-import dev.tartan.internal.sort.Distinct;
-import dev.tartan.internal.sort.Extremes;
-import dev.tartan.internal.sort.Search;
-import dev.tartan.internal.sort.Sorter;
+import static dev.tartan.internal.TensorHandle.tensor;
+import static dev.tartan.internal.TensorHandle.tensors;
+import static dev.tartan.internal.TensorHandle.value;
+
+import dev.tartan.internal.composite.Searches;
+import dev.tartan.internal.exec.dense.DenseShard;
+import dev.tartan.internal.exec.dense.sort.Distinct;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * Sorts and searches dense tensors, and finds their distinct values. {@link #nonzero} and {@link
@@ -73,8 +74,7 @@ public final class Sorting {
 
   /** Sorts along an axis, in the same distribution. Ascending, -0.0 comes before 0.0. */
   public static Tensor sort(Tensor tensor, int axis, boolean descending) {
-    return Sorter.values(descending)
-        .along(DenseTensor.require(tensor, "sort"), Axes.normalize(axis, tensor.ndim()));
+    return tensor(Searches.sort(value(tensor), axis, descending, false));
   }
 
   /** Returns the positions that sort the last axis, ascending. */
@@ -89,8 +89,7 @@ public final class Sorting {
 
   /** Returns the positions that sort an axis. Equal elements keep their order, either way. */
   public static Tensor argsort(Tensor tensor, int axis, boolean descending) {
-    return Sorter.positions(descending)
-        .along(DenseTensor.require(tensor, "argsort"), Axes.normalize(axis, tensor.ndim()));
+    return tensor(Searches.sort(value(tensor), axis, descending, true));
   }
 
   /** Returns the {@code k} largest real elements along the last axis. */
@@ -103,44 +102,46 @@ public final class Sorting {
    * rest. Each rank sends at most {@code k} elements of a lane.
    */
   public static TopK topK(Tensor tensor, long k, int axis, boolean largest) {
-    return Extremes.of(
-        DenseTensor.require(tensor, "topK"), k, Axes.normalize(axis, tensor.ndim()), largest);
+    List<Tensor> found = tensors(Searches.topK(value(tensor), k, axis, largest));
+    return new TopK(found.get(0), found.get(1));
   }
 
   /** Returns the distinct values in ascending order, with at most one NaN, as NumPy's does. */
   public static Tensor unique(Tensor tensor) {
-    return Distinct.values(DenseTensor.require(tensor, "unique"), true);
+    return distinct("unique", tensor, x -> List.of(Distinct.values(x, true))).getFirst();
   }
 
   /** Returns the distinct values in ascending order. Here and in its kin, every NaN is distinct. */
   public static Tensor uniqueValues(Tensor tensor) {
-    return Distinct.values(DenseTensor.require(tensor, "uniqueValues"), false);
+    return distinct("uniqueValues", tensor, x -> List.of(Distinct.values(x, false))).getFirst();
   }
 
   /** Returns {@link #uniqueValues} and how often each occurs. */
   public static UniqueCounts uniqueCounts(Tensor tensor) {
-    return Distinct.counts(DenseTensor.require(tensor, "uniqueCounts"));
+    List<Tensor> found = distinct("uniqueCounts", tensor, Distinct::counts);
+    return new UniqueCounts(found.get(0), found.get(1));
   }
 
   /** Returns {@link #uniqueValues} and the indices that rebuild the tensor from them. */
   public static UniqueInverse uniqueInverse(Tensor tensor) {
-    UniqueAll all = Distinct.all(DenseTensor.require(tensor, "uniqueInverse"));
-    return new UniqueInverse(all.values(), all.inverseIndices());
+    List<Tensor> found = distinct("uniqueInverse", tensor, Distinct::all);
+    return new UniqueInverse(found.get(0), found.get(2));
   }
 
   /** Returns {@link #uniqueValues} with their first positions, inverse indices and counts. */
   public static UniqueAll uniqueAll(Tensor tensor) {
-    return Distinct.all(DenseTensor.require(tensor, "uniqueAll"));
+    List<Tensor> found = distinct("uniqueAll", tensor, Distinct::all);
+    return new UniqueAll(found.get(0), found.get(1), found.get(2), found.get(3));
   }
 
   /** Returns, for each axis, the indices of the elements that are not zero, in row-major order. */
   public static List<Tensor> nonzero(Tensor tensor) {
-    return Nonzero.byAxis(tensor);
+    return tensors(Searches.nonzero(value(tensor)));
   }
 
   /** Returns the row-major positions of the elements that are not zero. */
   public static Tensor flatNonzero(Tensor tensor) {
-    return Nonzero.flat(tensor);
+    return tensor(Searches.flatNonzero(value(tensor), "flatNonzero"));
   }
 
   /** As {@link #searchsorted(Tensor, Tensor, Side)}, on the left. */
@@ -153,6 +154,11 @@ public final class Sorting {
    * that holds its place, and the result is distributed like {@code values}.
    */
   public static Tensor searchsorted(Tensor sorted, Tensor values, Side side) {
-    return Search.places(sorted, values, side == Side.RIGHT);
+    return tensor(Searches.places(value(sorted), value(values), side == Side.RIGHT));
+  }
+
+  private static List<Tensor> distinct(
+      String name, Tensor tensor, Function<DenseShard, List<DenseShard>> way) {
+    return tensors(Searches.distinct(name, value(tensor), way));
   }
 }

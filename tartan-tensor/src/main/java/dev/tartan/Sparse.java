@@ -1,23 +1,25 @@
 package dev.tartan;
 
+import static dev.tartan.internal.TensorHandle.tensor;
+import static dev.tartan.internal.TensorHandle.value;
+
 import dev.tartan.array.DType;
 import dev.tartan.array.Duplicates;
 import dev.tartan.array.NdArray;
 import dev.tartan.array.internal.Axes;
-import dev.tartan.array.internal.Strided;
-import dev.tartan.array.internal.elementwise.Ufunc;
-import dev.tartan.array.internal.elementwise.UserFunctions;
-import dev.tartan.array.internal.sparse.Scalar;
-import dev.tartan.array.internal.sparse.SparseBlock;
-import dev.tartan.array.internal.sparse.Values;
-import dev.tartan.internal.DenseTensor;
-import dev.tartan.internal.RankWorld;
-import dev.tartan.internal.SparseTensor;
-import dev.tartan.internal.sparse.Fills;
-import dev.tartan.internal.sparse.SparseBalance;
-import dev.tartan.internal.sparse.UserEntries;
+import dev.tartan.internal.WorldHandle;
+import dev.tartan.internal.composite.Fills;
+import dev.tartan.internal.composite.Structure;
+import dev.tartan.internal.exec.common.Operation;
+import dev.tartan.internal.exec.sparse.SparseShard;
+import dev.tartan.internal.exec.sparse.UserEntries;
+import dev.tartan.internal.op.Convert;
+import dev.tartan.internal.op.Require;
+import dev.tartan.internal.op.Storage;
+import dev.tartan.internal.op.Value;
 import dev.tartan.layout.Distribution;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.DoubleUnaryOperator;
 
 /**
@@ -60,7 +62,9 @@ public final class Sparse {
    */
   public static Tensor fromCoordinates(
       World world, long[] shape, NdArray[] coordinates, NdArray values, Duplicates rule) {
-    return new UserEntries(shape, coordinates, values).build(RankWorld.of(world), rule, null);
+    return tensor(
+        Structure.fromCoordinates(
+            WorldHandle.ranks(world), new UserEntries(shape, coordinates, values), rule, null));
   }
 
   /**
@@ -73,15 +77,17 @@ public final class Sparse {
       NdArray[] coordinates,
       NdArray values,
       Duplicates rule) {
-    return new UserEntries(distribution.shape(), coordinates, values)
-        .build(RankWorld.of(world), rule, distribution);
+    return tensor(
+        Structure.fromCoordinates(
+            WorldHandle.ranks(world),
+            new UserEntries(distribution.shape(), coordinates, values),
+            rule,
+            distribution));
   }
 
   /** Returns a tensor with no entries and fill 0. Collective. */
   public static Tensor zeros(World world, DType dtype, long... shape) {
-    NdArray[] none = new NdArray[shape.length];
-    Arrays.fill(none, NdArray.zeros(DType.INT64, 0));
-    return fromCoordinates(world, shape, none, NdArray.zeros(dtype, 0), Duplicates.SUM);
+    return tensor(Structure.zeros(WorldHandle.ranks(world), dtype, shape.clone()));
   }
 
   /**
@@ -89,13 +95,13 @@ public final class Sparse {
    * fill}. NaN matches NaN, and -0.0 does not match 0.0. Collective.
    */
   public static Tensor fromDense(Tensor dense, double fill) {
-    return SparseTensor.fromDense(
-        DenseTensor.require(dense, "fromDense"), Fills.of(dense.dtype(), fill));
+    Value x = Require.dense(value(dense), "fromDense");
+    return tensor(new Convert(Storage.SPARSE, Fills.of(x.dtype(), fill)).on(x));
   }
 
   /** Returns the number of stored entries in the whole tensor. Not collective. */
   public static long nnz(Tensor sparse) {
-    return SparseTensor.require(sparse, "nnz").nnz();
+    return SparseShard.require(value(sparse), "nnz").nnz();
   }
 
   /**
@@ -103,14 +109,17 @@ public final class Sparse {
    * tensor. The entries are in row-major order. Not collective.
    */
   public static NdArray localCoordinates(Tensor sparse, int axis) {
-    SparseTensor tensor = SparseTensor.require(sparse, "localCoordinates");
-    Strided all = tensor.globalTuples().axis(Axes.normalize(axis, tensor.ndim())).array();
-    return all.astype(DType.INT64);
+    SparseShard shard = SparseShard.require(value(sparse), "localCoordinates");
+    int along = Axes.normalize(axis, shard.ndim());
+    return Operation.run(
+        shard.world(),
+        List.of(shard),
+        () -> shard.globalTuples().axis(along).array().astype(DType.INT64));
   }
 
   /** Returns a read-only view of the values of this rank's entries. Not collective. */
   public static NdArray localValues(Tensor sparse) {
-    return SparseTensor.require(sparse, "localValues").block().values().asReadOnly();
+    return SparseShard.require(value(sparse), "localValues").block().values().asReadOnly();
   }
 
   /**
@@ -118,9 +127,7 @@ public final class Sparse {
    * It shares the coordinates. Not collective.
    */
   public static Tensor pattern(Tensor sparse) {
-    SparseTensor tensor = SparseTensor.require(sparse, "pattern");
-    Strided ones = Scalar.of(DType.BOOL, 1).toArray(tensor.block().entries());
-    return tensor.withValues(ones, Scalar.zero(DType.BOOL));
+    return tensor(Structure.pattern(value(sparse)));
   }
 
   /**
@@ -130,24 +137,12 @@ public final class Sparse {
    * @param function safe to call from several threads
    */
   public static Tensor mapStored(Tensor sparse, DoubleUnaryOperator function) {
-    SparseTensor tensor = SparseTensor.require(sparse, "mapStored");
-    Strided values =
-        tensor
-            .world()
-            .comm()
-            .agree(() -> Ufunc.evaluate(UserFunctions.map(function, tensor.block().values())));
-    return tensor.withValues(values, tensor.fillValue().astype(values.dtype()));
+    return tensor(Structure.mapStored(value(sparse), function));
   }
 
   /** Returns the tensor without the stored entries that equal its fill. Collective; it copies. */
   public static Tensor prune(Tensor sparse) {
-    SparseTensor tensor = SparseTensor.require(sparse, "prune");
-    SparseBlock block = tensor.block();
-    return SparseTensor.compute(
-        tensor.world(),
-        tensor.distribution(),
-        tensor.fillValue(),
-        () -> block.take(Values.positionsUnequal(block.values(), tensor.fillValue())));
+    return tensor(Structure.prune(value(sparse)));
   }
 
   /**
@@ -155,12 +150,11 @@ public final class Sparse {
    * axis that allows it. Collective; entries move.
    */
   public static Tensor rebalance(Tensor sparse) {
-    return sparse.redistribute(SparseBalance.best(SparseTensor.require(sparse, "rebalance")));
+    return tensor(Structure.rebalance(value(sparse), null));
   }
 
   /** As {@link #rebalance(Tensor)}, along a chosen axis. Collective; entries move. */
   public static Tensor rebalance(Tensor sparse, int axis) {
-    SparseTensor tensor = SparseTensor.require(sparse, "rebalance");
-    return tensor.redistribute(SparseBalance.along(tensor, Axes.normalize(axis, tensor.ndim())));
+    return tensor(Structure.rebalance(value(sparse), axis));
   }
 }

@@ -1,8 +1,12 @@
 package dev.tartan;
 
-import dev.tartan.internal.index.Operands;
-import dev.tartan.internal.sort.Quantiles;
-import dev.tartan.internal.sort.Tallies;
+import static dev.tartan.internal.TensorHandle.tensor;
+import static dev.tartan.internal.TensorHandle.value;
+
+import dev.tartan.internal.composite.Counts;
+import dev.tartan.internal.exec.dense.sort.Quantiles;
+import dev.tartan.internal.op.Value;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Order statistics and counts of dense, real tensors. {@link Reductions} has means and variances.
@@ -29,7 +33,7 @@ public final class Statistics {
 
   /** As {@link #median(Tensor, int...)}; {@code keepDims} leaves the axes, with extent 1. */
   public static Tensor median(Tensor tensor, boolean keepDims, int... axes) {
-    return new Quantiles(tensor, false, keepDims, axes).median();
+    return tensor(new Quantiles(value(tensor), false, keepDims, axes).median());
   }
 
   /** Returns the median over {@code axes} of the elements that are not NaN. */
@@ -39,7 +43,7 @@ public final class Statistics {
 
   /** As {@link #nanmedian(Tensor, int...)}; {@code keepDims} leaves the axes, with extent 1. */
   public static Tensor nanmedian(Tensor tensor, boolean keepDims, int... axes) {
-    return new Quantiles(tensor, true, keepDims, axes).median();
+    return tensor(new Quantiles(value(tensor), true, keepDims, axes).median());
   }
 
   /**
@@ -52,12 +56,12 @@ public final class Statistics {
 
   /** As {@link #quantile(Tensor, double, int...)}; {@code keepDims} leaves the axes. */
   public static Tensor quantile(Tensor tensor, double q, boolean keepDims, int... axes) {
-    return new Quantiles(tensor, false, keepDims, axes).at(q);
+    return tensor(new Quantiles(value(tensor), false, keepDims, axes).at(q));
   }
 
   /** Returns several quantiles from one sort, in FLOAT64, along a new first axis. */
   public static Tensor quantile(Tensor tensor, double[] q, int... axes) {
-    return new Quantiles(tensor, false, false, axes).at(q);
+    return tensor(new Quantiles(value(tensor), false, false, axes).at(q));
   }
 
   /** As {@link #quantile(Tensor, double, int...)}, of the elements that are not NaN. */
@@ -67,35 +71,32 @@ public final class Statistics {
 
   /** As {@link #nanquantile(Tensor, double, int...)}; {@code keepDims} leaves the axes. */
   public static Tensor nanquantile(Tensor tensor, double q, boolean keepDims, int... axes) {
-    return new Quantiles(tensor, true, keepDims, axes).at(q);
+    return tensor(new Quantiles(value(tensor), true, keepDims, axes).at(q));
   }
 
   /** As {@link #quantile(Tensor, double[], int...)}, of the elements that are not NaN. */
   public static Tensor nanquantile(Tensor tensor, double[] q, int... axes) {
-    return new Quantiles(tensor, true, false, axes).at(q);
+    return tensor(new Quantiles(value(tensor), true, false, axes).at(q));
   }
 
   /** Counts all elements in equal bins from the least to the greatest, which must be finite. */
   public static Histogram histogram(Tensor tensor, int bins) {
-    boolean empty = tensor.size() == 0;
-    Operands.requireReal(tensor, "histogram");
-    return histogram(
-        tensor, bins, empty ? 0 : tensor.min().toDouble(), empty ? 1 : tensor.max().toDouble());
+    return histogram(tensor, Counts.spanningEdges(value(tensor), bins), null);
   }
 
   /** Counts the elements in equal bins from {@code low} to {@code high}, and ignores the rest. */
   public static Histogram histogram(Tensor tensor, int bins, double low, double high) {
-    return Tallies.histogram(tensor, Tallies.evenEdges(tensor, bins, low, high), null);
+    return histogram(tensor, Counts.evenEdges(value(tensor), bins, low, high), null);
   }
 
   /** Counts the elements between ascending edges, and ignores the rest. */
   public static Histogram histogram(Tensor tensor, double[] edges) {
-    return Tallies.histogram(tensor, tensor.world().replicated().of(edges), null);
+    return histogram(tensor, value(tensor.world().replicated().of(edges)), null);
   }
 
   /** As {@link #histogram(Tensor, double[])}, but sums weights of the tensor's shape. */
   public static Histogram histogram(Tensor tensor, double[] edges, Tensor weights) {
-    return Tallies.histogram(tensor, tensor.world().replicated().of(edges), weights);
+    return histogram(tensor, value(tensor.world().replicated().of(edges)), value(weights));
   }
 
   /** Counts how often each number from 0 to the greatest occurs in a vector of integers. */
@@ -105,11 +106,15 @@ public final class Statistics {
 
   /** As {@link #bincount(Tensor)}, with at least {@code minLength} counts. */
   public static Tensor bincount(Tensor tensor, long minLength) {
-    return Tallies.bincount(tensor, null, minLength);
+    return tensor(Counts.bincount(value(tensor), null, minLength));
   }
 
   /** As {@link #bincount(Tensor, long)}, but sums each element's weight, in FLOAT64. */
   public static Tensor bincount(Tensor tensor, Tensor weights, long minLength) {
-    return Tallies.bincount(tensor, weights, minLength);
+    return tensor(Counts.bincount(value(tensor), value(weights), minLength));
+  }
+
+  private static Histogram histogram(Tensor tensor, Value edges, @Nullable Value weights) {
+    return new Histogram(tensor(Counts.histogram(value(tensor), edges, weights)), tensor(edges));
   }
 }

@@ -1,15 +1,13 @@
 package dev.tartan;
 
+import static dev.tartan.internal.TensorHandle.tensor;
+import static dev.tartan.internal.TensorHandle.value;
+
 import dev.tartan.array.NdArray;
 import dev.tartan.array.internal.Axes;
-import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.stencil.Taps;
-import dev.tartan.internal.DenseTensor;
-import dev.tartan.internal.linalg.Operands;
-import dev.tartan.internal.move.Halos;
-import dev.tartan.layout.internal.Distributions;
+import dev.tartan.internal.composite.Formulae;
 import java.util.Arrays;
-import java.util.List;
 
 /**
  * A weighted sum of each element's neighbours, as {@code scipy.ndimage.correlate}. Beyond the edges
@@ -60,15 +58,6 @@ public final class Stencil {
           "a stencil of %d axes cannot take shape %s"
               .formatted(taps.ndim(), Axes.format(x.shape())));
     }
-    DenseTensor field =
-        DenseTensor.require(x.astype(Operands.resultType(x)), "a stencil")
-            .redistribute(Distributions.contiguous(x.distribution()));
-    List<Halos.Ghost> ghosts = Halos.ghosts(field, taps.reach(), periodic);
-    Strided sums = field.world().newShard(field.dtype(), field.distribution());
-    taps.correlate(field.shard(), sums);
-    for (Halos.Ghost ghost : ghosts) {
-      taps.addFrom(ghost.data(), ghost.origin(), sums);
-    }
-    return field.withShard(sums);
+    return tensor(Formulae.correlate(value(x), taps, periodic));
   }
 }

@@ -1,15 +1,14 @@
 package dev.tartan;
 
+import static dev.tartan.internal.TensorHandle.tensor;
+import static dev.tartan.internal.TensorHandle.value;
+
 import dev.tartan.array.DType;
 import dev.tartan.array.NdArray;
 import dev.tartan.array.internal.Axes;
-import dev.tartan.internal.DenseTensor;
-import dev.tartan.internal.SparseTensor;
-import dev.tartan.internal.create.Export;
-import dev.tartan.internal.einsum.Matmul;
-import dev.tartan.internal.elementwise.Operations;
-import dev.tartan.internal.shape.Reshape;
-import dev.tartan.internal.shape.Transpose;
+import dev.tartan.internal.TensorHandle;
+import dev.tartan.internal.composite.linalg.Matmul;
+import dev.tartan.internal.exec.Export;
 import dev.tartan.layout.Distribution;
 import java.util.OptionalInt;
 
@@ -21,7 +20,7 @@ import java.util.OptionalInt;
  * dense one whose unstored entries hold its {@link #fill}. {@code toString} shows only metadata and
  * {@code equals} is identity; neither communicates. {@link World#println} prints the values.
  */
-public sealed interface Tensor permits DenseTensor, SparseTensor {
+public sealed interface Tensor permits TensorHandle {
 
   /** Returns the world that holds this tensor. Not collective. */
   World world();
@@ -143,7 +142,7 @@ public sealed interface Tensor permits DenseTensor, SparseTensor {
 
   /** Returns the matrix product, batched over leading axes as in NumPy. Collective. */
   default Tensor matmul(Tensor other) {
-    return Matmul.of(this, other);
+    return tensor(Matmul.of(value(this), value(other)));
   }
 
   /** Sums over {@code axes}, or over all if none are given. Collective. */
@@ -171,7 +170,7 @@ public sealed interface Tensor permits DenseTensor, SparseTensor {
    * Collective; it copies only if the shards do not line up.
    */
   default Tensor reshape(long... shape) {
-    return Reshape.of(this, shape);
+    return tensor(this, value(this).reshape(shape));
   }
 
   /**
@@ -179,7 +178,7 @@ public sealed interface Tensor permits DenseTensor, SparseTensor {
    * Nothing moves between ranks, and a dense result is a view. Not collective.
    */
   default Tensor transpose(int... axes) {
-    return Transpose.of(this, axes);
+    return tensor(value(this).transpose(axes));
   }
 
   /** Returns {@code this[indices]}, as {@link Indexing#get(Tensor, Index...)}. Collective. */
@@ -197,9 +196,12 @@ public sealed interface Tensor permits DenseTensor, SparseTensor {
     return Indexing.with(this, index, values);
   }
 
-  /** Returns the values cast as NumPy casts. Collective; it copies if the type differs. */
+  /**
+   * Returns the values cast as NumPy casts, which warns once if it drops imaginary parts.
+   * Collective; it copies if the type differs.
+   */
   default Tensor astype(DType dtype) {
-    return Operations.cast(this, dtype);
+    return tensor(this, value(this).astype(dtype));
   }
 
   /** Returns whether only some entries are stored. Not collective. */
@@ -225,21 +227,21 @@ public sealed interface Tensor permits DenseTensor, SparseTensor {
 
   /** Returns the value of a 0-d tensor, the same on every rank. Not collective. */
   default double toDouble() {
-    return Export.scalar(this).getDouble();
+    return Export.scalar(value(this), "toDouble").getDouble();
   }
 
   /** Returns the value of a 0-d tensor, without any fraction. Not collective. */
   default long toLong() {
-    return Export.scalar(this).getLong();
+    return Export.scalar(value(this), "toLong").getLong();
   }
 
   /** Copies the whole tensor, in row-major order, to every rank. Collective. */
   default double[] toDoubleArray() {
-    return (double[]) Export.toArray(this, DType.FLOAT64);
+    return Export.toDoubles(value(this));
   }
 
   /** Copies the whole tensor, cast to INT64 and in row-major order, to every rank. Collective. */
   default long[] toLongArray() {
-    return (long[]) Export.toArray(this, DType.INT64);
+    return (long[]) Export.toArray(value(this), DType.INT64, "toLongArray");
   }
 }

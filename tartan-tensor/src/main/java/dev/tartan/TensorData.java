@@ -1,8 +1,12 @@
 package dev.tartan;
 
+import static dev.tartan.internal.TensorHandle.value;
+
 import dev.tartan.array.NdArray;
-import dev.tartan.internal.create.Export;
-import dev.tartan.internal.print.Printer;
+import dev.tartan.internal.exec.Export;
+import dev.tartan.internal.exec.Printer;
+import dev.tartan.layout.IndexRuns;
+import dev.tartan.layout.internal.Distributions;
 import java.util.Optional;
 
 /** Takes data out of tensors. {@link TensorFactory} puts it in. */
@@ -14,12 +18,12 @@ public final class TensorData {
    * which any kind of Java array can be had. A sparse tensor's fill is written out. Collective.
    */
   public static NdArray allGather(Tensor tensor) {
-    return Export.allGather(tensor);
+    return Export.allGather(value(tensor));
   }
 
   /** As {@link #allGather}, but only rank {@code root} gets the copy. Collective. */
   public static Optional<NdArray> gather(Tensor tensor, int root) {
-    return Export.gather(tensor, root);
+    return Export.gather(value(tensor), root);
   }
 
   /**
@@ -28,7 +32,9 @@ public final class TensorData {
    * dev.tartan.layout.Distribution#indices} lists them. Not collective.
    */
   public static long[] offsets(Tensor tensor) {
-    return Export.offsets(tensor);
+    return Distributions.indices(tensor.distribution(), tensor.world().rank()).stream()
+        .mapToLong(IndexRuns::first)
+        .toArray();
   }
 
   /**
@@ -36,6 +42,6 @@ public final class TensorData {
    * only the corners are shown, and only they are fetched. Collective.
    */
   public static String format(Tensor tensor) {
-    return Printer.format(tensor);
+    return Printer.format(value(tensor));
   }
 }

@@ -1,12 +1,19 @@
 package dev.tartan;
 
+import static dev.tartan.internal.FactoryHandle.factory;
+import static dev.tartan.internal.TensorHandle.tensor;
+import static dev.tartan.internal.TensorHandle.value;
+
 import dev.tartan.array.DType;
 import dev.tartan.array.NdArray;
 import dev.tartan.array.internal.Strided;
-import dev.tartan.internal.create.Factory;
-import dev.tartan.internal.create.Import;
-import dev.tartan.internal.create.Ranges;
-import dev.tartan.internal.create.SeededRandom;
+import dev.tartan.internal.FactoryHandle;
+import dev.tartan.internal.RandomHandle;
+import dev.tartan.internal.composite.Draws;
+import dev.tartan.internal.composite.Factory;
+import dev.tartan.internal.composite.Fills;
+import dev.tartan.internal.composite.Ranges;
+import dev.tartan.internal.op.Create;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * longest. {@link World#split}, {@link World#replicated} and {@link World#distributed} give
  * factories that use your choice.
  */
-public sealed interface TensorFactory permits World, Factory {
+public sealed interface TensorFactory permits World, FactoryHandle {
 
   /** Returns a tensor of zeros. Collective. */
   default Tensor zeros(DType dtype, long... shape) {
@@ -32,12 +39,12 @@ public sealed interface TensorFactory permits World, Factory {
 
   /** Returns a tensor filled with {@code value}; an integer type drops its fraction. Collective. */
   default Tensor full(DType dtype, double value, long... shape) {
-    return Factory.of(this).filled(Import.scalar(dtype, value), shape);
+    return tensor(factory(this).filled(Fills.element(dtype, value), shape));
   }
 
   /** Returns a tensor filled with {@code value}, which the type must hold. Collective. */
   default Tensor full(DType dtype, long value, long... shape) {
-    return Factory.of(this).filled(Import.scalar(dtype, value), shape);
+    return tensor(factory(this).filled(Fills.element(dtype, value), shape));
   }
 
   /** Returns zeros like {@link #fullLike(Tensor, long)}. Collective. */
@@ -52,7 +59,8 @@ public sealed interface TensorFactory permits World, Factory {
 
   /** As {@link #fullLike(Tensor, long)}, for a floating-point value. Collective. */
   default Tensor fullLike(Tensor model, double value) {
-    return Factory.of(this).like(model).full(model.dtype(), value, model.shape());
+    return new FactoryHandle(factory(this).like(value(model)))
+        .full(model.dtype(), value, model.shape());
   }
 
   /**
@@ -60,17 +68,18 @@ public sealed interface TensorFactory permits World, Factory {
    * factory chooses one, its distribution. Collective.
    */
   default Tensor fullLike(Tensor model, long value) {
-    return Factory.of(this).like(model).full(model.dtype(), value, model.shape());
+    return new FactoryHandle(factory(this).like(value(model)))
+        .full(model.dtype(), value, model.shape());
   }
 
   /** Returns a 0-d FLOAT64 tensor, which is always replicated. Not collective. */
   default Tensor scalar(double value) {
-    return Factory.of(this).world().replicated().full(DType.FLOAT64, value);
+    return new FactoryHandle(Factory.replicated(factory(this).world())).full(DType.FLOAT64, value);
   }
 
   /** Returns a 0-d INT64 tensor, which is always replicated. Not collective. */
   default Tensor scalar(long value) {
-    return Factory.of(this).world().replicated().full(DType.INT64, value);
+    return new FactoryHandle(Factory.replicated(factory(this).world())).full(DType.INT64, value);
   }
 
   /** Returns the INT64 numbers from 0 up to, but not including, {@code stop}. Collective. */
@@ -85,12 +94,12 @@ public sealed interface TensorFactory permits World, Factory {
 
   /** Returns INT64 numbers from {@code start}, in steps, short of {@code stop}. Collective. */
   default Tensor arange(long start, long stop, long step) {
-    return Ranges.arange(Factory.of(this), start, stop, step);
+    return tensor(Ranges.arange(factory(this), start, stop, step));
   }
 
   /** Returns FLOAT64 numbers from {@code start}, in steps, short of {@code stop}. Collective. */
   default Tensor arange(double start, double stop, double step) {
-    return Ranges.arange(Factory.of(this), start, stop, step);
+    return tensor(Ranges.arange(factory(this), start, stop, step));
   }
 
   /** Returns {@code count} evenly spaced FLOAT64 numbers, both ends included. Collective. */
@@ -100,7 +109,7 @@ public sealed interface TensorFactory permits World, Factory {
 
   /** Returns evenly spaced FLOAT64 numbers, with or without {@code stop}. Collective. */
   default Tensor linspace(double start, double stop, long count, boolean endpoint) {
-    return Ranges.linspace(Factory.of(this), start, stop, count, endpoint);
+    return tensor(Ranges.linspace(factory(this), start, stop, count, endpoint));
   }
 
   /** Returns the FLOAT64 identity matrix. Collective. */
@@ -115,7 +124,7 @@ public sealed interface TensorFactory permits World, Factory {
 
   /** Returns a matrix with ones on the diagonal {@code offset} above the main one. Collective. */
   default Tensor eye(DType dtype, long rows, long columns, long offset) {
-    return Ranges.eye(Factory.of(this), dtype, rows, columns, offset);
+    return tensor(factory(this).create(dtype, new Create.Eye(offset), rows, columns));
   }
 
   /**
@@ -124,12 +133,13 @@ public sealed interface TensorFactory permits World, Factory {
    * each reusing one. Collective; if it throws on one rank, all throw.
    */
   default Tensor fromFunction(ToDoubleFunction<long[]> function, long... shape) {
-    return Import.doubles(Factory.of(this), function, shape);
+    return tensor(
+        Create.doubles(factory(this).forDense(shape), function).in(factory(this).world()));
   }
 
   /** As {@link #fromFunction}, for an INT64 tensor. Collective. */
   default Tensor fromLongFunction(ToLongFunction<long[]> function, long... shape) {
-    return Import.longs(Factory.of(this), function, shape);
+    return tensor(Create.longs(factory(this).forDense(shape), function).in(factory(this).world()));
   }
 
   /**
@@ -137,42 +147,42 @@ public sealed interface TensorFactory permits World, Factory {
    * if no shape is given. Collective.
    */
   default Tensor of(double[] values, long... shape) {
-    return Import.javaArray(Factory.of(this), values, shape);
+    return tensor(factory(this).of(values, shape));
   }
 
   /** As {@link #of(double[], long...)}, for FLOAT32. Collective. */
   default Tensor of(float[] values, long... shape) {
-    return Import.javaArray(Factory.of(this), values, shape);
+    return tensor(factory(this).of(values, shape));
   }
 
   /** As {@link #of(double[], long...)}, for INT64. Collective. */
   default Tensor of(long[] values, long... shape) {
-    return Import.javaArray(Factory.of(this), values, shape);
+    return tensor(factory(this).of(values, shape));
   }
 
   /** As {@link #of(double[], long...)}, for INT32. Collective. */
   default Tensor of(int[] values, long... shape) {
-    return Import.javaArray(Factory.of(this), values, shape);
+    return tensor(factory(this).of(values, shape));
   }
 
   /** As {@link #of(double[], long...)}, for INT16. Collective. */
   default Tensor of(short[] values, long... shape) {
-    return Import.javaArray(Factory.of(this), values, shape);
+    return tensor(factory(this).of(values, shape));
   }
 
   /** As {@link #of(double[], long...)}, for INT8. Collective. */
   default Tensor of(byte[] values, long... shape) {
-    return Import.javaArray(Factory.of(this), values, shape);
+    return tensor(factory(this).of(values, shape));
   }
 
   /** As {@link #of(double[], long...)}, for BOOL. Collective. */
   default Tensor of(boolean[] values, long... shape) {
-    return Import.javaArray(Factory.of(this), values, shape);
+    return tensor(factory(this).of(values, shape));
   }
 
   /** Copies a whole tensor of any type, which every rank passes alike. Collective. */
   default Tensor of(NdArray whole) {
-    return Import.whole(Factory.of(this), Strided.of(whole));
+    return tensor(factory(this).of(Strided.of(whole)));
   }
 
   /**
@@ -184,7 +194,7 @@ public sealed interface TensorFactory permits World, Factory {
    * replicated()}, the lowest rank's values are sent to the others.
    */
   default Tensor fromLocal(NdArray shard) {
-    return Import.shards(Factory.of(this), Strided.of(shard));
+    return tensor(factory(this).fromLocal(Strided.of(shard)));
   }
 
   /**
@@ -192,11 +202,11 @@ public sealed interface TensorFactory permits World, Factory {
    * ranks' {@code whole} is ignored. Collective.
    */
   default Tensor fromRank(int root, @Nullable NdArray whole) {
-    return Import.fromRank(Factory.of(this), root, whole);
+    return tensor(factory(this).fromRank(root, whole));
   }
 
   /** Returns a source of random tensors, which every rank must seed alike. Not collective. */
   default RandomTensors random(long seed) {
-    return new SeededRandom(Factory.of(this), seed);
+    return new RandomHandle(new Draws(factory(this), seed));
   }
 }

@@ -1,7 +1,8 @@
 package dev.tartan;
 
 import dev.tartan.comm.Communicator;
-import dev.tartan.internal.RankWorld;
+import dev.tartan.internal.WorldHandle;
+import dev.tartan.internal.exec.Executor;
 import dev.tartan.layout.Distribution;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * });
  * }
  */
-public sealed interface World extends TensorFactory permits RankWorld {
+public sealed interface World extends TensorFactory permits WorldHandle {
 
   /** The program that every rank runs. */
   @FunctionalInterface
@@ -34,7 +35,7 @@ public sealed interface World extends TensorFactory permits RankWorld {
    * be called again. Collective.
    */
   static void run(Body body) {
-    Communicator.run(comm -> RankWorld.run(comm, body));
+    Communicator.run(comm -> WorldHandle.run(comm, body));
   }
 
   /**
@@ -42,7 +43,7 @@ public sealed interface World extends TensorFactory permits RankWorld {
    * a rank fails, this throws with that rank's exception as the cause. Not collective.
    */
   static void run(int ranks, Body body) {
-    Communicator.run(ranks, comm -> RankWorld.run(comm, body));
+    Communicator.run(ranks, comm -> WorldHandle.run(comm, body));
   }
 
   /**
@@ -50,7 +51,7 @@ public sealed interface World extends TensorFactory permits RankWorld {
    * threads may use at once. Not collective.
    */
   static World local() {
-    return RankWorld.local();
+    return WorldHandle.of(Executor.local());
   }
 
   /** Returns this rank's number, from 0. Not collective. */

@@ -1,11 +1,11 @@
 package dev.tartan.bench;
 
 import dev.tartan.Scope;
-import dev.tartan.Tensor;
 import dev.tartan.World;
-import dev.tartan.internal.einsum.Explained;
-import dev.tartan.internal.einsum.Probe;
-import dev.tartan.internal.einsum.Request;
+import dev.tartan.internal.WorldHandle;
+import dev.tartan.internal.composite.calibration.Probe;
+import dev.tartan.internal.exec.contract.Explained;
+import dev.tartan.internal.op.Value;
 import dev.tartan.plan.internal.Planner;
 import dev.tartan.plan.internal.program.Program;
 import java.util.ArrayList;
@@ -82,8 +82,8 @@ final class PlanChoice {
 
   private static double ratio(World world, int number) {
     Probe probe = CASES.get(number);
-    List<Tensor> operands = probe.operands(world);
-    Program chosen = Request.of(probe.spec(), operands).plan();
+    List<Value> operands = probe.operands(WorldHandle.ranks(world));
+    Program chosen = probe.plan(operands);
     List<Program> plans = new ArrayList<>(List.of(chosen));
     Planner.candidates(chosen.problem()).stream()
         .filter(plan -> !plan.equals(chosen))

@@ -1,6 +1,7 @@
 package dev.tartan.cli;
 
-import dev.tartan.internal.einsum.Calibration;
+import dev.tartan.internal.WorldHandle;
+import dev.tartan.internal.composite.calibration.Calibration;
 import dev.tartan.plan.internal.cost.Cost;
 import dev.tartan.plan.internal.cost.Costs;
 import dev.tartan.plan.internal.cost.CostsFile;
@@ -37,7 +38,9 @@ final class CalibrateCommand implements Callable<Integer> {
     System.getProperties().putIfAbsent("tartan.ranks", "2");
     return ranks.run(
         world -> {
-          Costs costs = Calibration.measure(world, Calibration.probes(world.size()), SECONDS);
+          Costs costs =
+              Calibration.measure(
+                  WorldHandle.ranks(world), Calibration.probes(world.size()), SECONDS);
           world.comm().agree(() -> world.rank() == 0 ? save(costs) : file);
           for (Cost cost : Cost.values()) {
             world.println(

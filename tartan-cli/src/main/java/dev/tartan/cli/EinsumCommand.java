@@ -7,7 +7,9 @@ import dev.tartan.array.DType;
 import dev.tartan.array.Semiring;
 import dev.tartan.array.internal.SemiringOps;
 import dev.tartan.array.internal.Warnings;
-import dev.tartan.internal.einsum.Explained;
+import dev.tartan.internal.EinsumHandle;
+import dev.tartan.internal.TensorHandle;
+import dev.tartan.internal.exec.contract.Explained;
 import dev.tartan.io.TensorFiles;
 import dev.tartan.io.internal.FileCalls;
 import java.nio.file.Path;
@@ -77,11 +79,11 @@ final class EinsumCommand implements Callable<Integer> {
       FileCalls.checkWritable(world, output);
     }
     Einsum einsum = Einsum.of(spec, operands(world)).over(semiring);
-    Explained run = Explained.evaluate(memory == null ? einsum : einsum.memory(memory));
+    Explained run = ((EinsumHandle) (memory == null ? einsum : einsum.memory(memory))).explain();
     if (explain && world.rank() == 0) {
       System.err.println(run.table());
     }
-    Tensor result = run.result();
+    Tensor result = TensorHandle.tensor(run.result());
     if (output != null) {
       TensorFiles.write(result, output, writing.options());
     } else {

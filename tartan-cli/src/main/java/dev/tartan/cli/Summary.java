@@ -2,10 +2,10 @@ package dev.tartan.cli;
 
 import dev.tartan.Elementwise;
 import dev.tartan.Reductions;
+import dev.tartan.Sparse;
 import dev.tartan.Tensor;
+import dev.tartan.TensorData;
 import dev.tartan.array.internal.Axes;
-import dev.tartan.internal.SparseTensor;
-import dev.tartan.internal.print.Printer;
 import dev.tartan.io.internal.SparseTensors;
 import dev.tartan.layout.internal.Distributions;
 import java.util.LinkedHashMap;
@@ -24,11 +24,11 @@ final class Summary {
     facts.put("storage", tensor.isSparse() ? "sparse" : "dense");
     Tensor values = tensor;
     long occupied;
-    if (tensor instanceof SparseTensor sparse) {
-      values = tensor.world().fromLocal(SparseTensors.entriesToWrite(sparse).values());
-      occupied = sparse.nnz();
+    if (tensor.isSparse()) {
+      values = tensor.world().fromLocal(SparseTensors.entriesToWrite(tensor).values());
+      occupied = Sparse.nnz(tensor);
       facts.put("entries", Long.toString(occupied));
-      facts.put("fill", Printer.format(tensor.world().of(sparse.fillValue().toArray())));
+      facts.put("fill", TensorData.format(tensor.world().of(SparseTensors.fill(tensor).toArray())));
     } else {
       occupied = Reductions.countNonzero(tensor).toLong();
       facts.put("nonzero", Long.toString(occupied));
@@ -48,11 +48,11 @@ final class Summary {
     }
     if (nans < values.size()) {
       if (!values.dtype().isComplex()) {
-        facts.put("min" + of, Printer.format(Reductions.nanmin(values)));
-        facts.put("max" + of, Printer.format(Reductions.nanmax(values)));
+        facts.put("min" + of, TensorData.format(Reductions.nanmin(values)));
+        facts.put("max" + of, TensorData.format(Reductions.nanmax(values)));
       }
-      facts.put("mean" + of, Printer.format(Reductions.nanmean(values)));
+      facts.put("mean" + of, TensorData.format(Reductions.nanmean(values)));
     }
-    facts.put("sum" + of, Printer.format(Reductions.nansum(values)));
+    facts.put("sum" + of, TensorData.format(Reductions.nansum(values)));
   }
 }

@@ -2,10 +2,10 @@ package dev.tartan.io;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import dev.tartan.Sparse;
 import dev.tartan.Tensor;
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.Strided;
-import dev.tartan.internal.SparseTensor;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -21,7 +21,7 @@ record Content(List<Long> shape, DType dtype, @Nullable Long entries, String byt
     return new Content(
         Arrays.stream(tensor.shape()).boxed().toList(),
         tensor.dtype(),
-        tensor instanceof SparseTensor sparse ? sparse.nnz() : null,
+        tensor.isSparse() ? Sparse.nnz(tensor) : null,
         HexFormat.of().formatHex(whole));
   }
 

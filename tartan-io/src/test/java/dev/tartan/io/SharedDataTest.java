@@ -10,11 +10,11 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tartan.Reductions;
+import dev.tartan.Sparse;
 import dev.tartan.Tensor;
 import dev.tartan.World;
 import dev.tartan.array.DType;
 import dev.tartan.array.NdArray;
-import dev.tartan.internal.SparseTensor;
 import dev.tartan.testkit.SharedData;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -63,11 +63,11 @@ class SharedDataTest {
             assertArrayEquals(numbers(find(facts, "; (\\d+x\\d+);")), tensor.shape());
             assertEquals(
                 facts.toLowerCase(Locale.ROOT).contains("| coordinate"), tensor.isSparse());
-            if (tensor instanceof SparseTensor sparse && !file.toString().contains("_dup")) {
-              assertEquals(Long.parseLong(find(facts, "(\\d+) expanded")), sparse.nnz());
+            if (tensor.isSparse() && !file.toString().contains("_dup")) {
+              assertEquals(Long.parseLong(find(facts, "(\\d+) expanded")), Sparse.nnz(tensor));
             }
-            if (tensor instanceof SparseTensor sparse) {
-              long zeros = sparse.nnz() - Reductions.countNonzero(sparse).toLong();
+            if (tensor.isSparse()) {
+              long zeros = Sparse.nnz(tensor) - Reductions.countNonzero(tensor).toLong();
               assertEquals(Long.parseLong(find(facts, "(\\d+) explicit zeros")), zeros);
             }
             if (facts.contains("; triangles")) {
@@ -120,8 +120,7 @@ class SharedDataTest {
                 Graph.positions(tensor).stream()
                     .mapToLong(axis -> Arrays.stream(axis).min().orElseThrow() + 1)
                     .toArray());
-            assertEquals(
-                Long.parseLong(find(facts, "(\\d+) lines")), ((SparseTensor) tensor).nnz());
+            assertEquals(Long.parseLong(find(facts, "(\\d+) lines")), Sparse.nnz(tensor));
             assertSum(find(facts, "sum (\\S+)"), tensor);
           });
     }
@@ -199,7 +198,7 @@ class SharedDataTest {
         DEFAULTS.edgeList(),
         graph -> {
           assertSum("25571", graph);
-          assertEquals(25571, ((SparseTensor) graph).nnz());
+          assertEquals(25571, Sparse.nnz(graph));
           assertTrue(new Graph(graph).loops() > 0);
           assertTrue(Reductions.countNonzero(graph.sub(graph.transpose())).toLong() > 0);
         });

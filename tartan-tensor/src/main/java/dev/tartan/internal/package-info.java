@@ -1,2 +1,2 @@
-/** Unsupported: what stands behind the public interfaces. */
+/** Unsupported: the thin classes that implement the sealed public interfaces. */
 package dev.tartan.internal;

@@ -31,6 +31,8 @@ final class FactoryEntries {
           op("World.distributed", FactoryEntries::like),
           op("World.scope", FactoryEntries::keptTranspose),
           op("Scope.close", FactoryEntries::keptTranspose),
+          op("Scope.detach", Scope::detach),
+          op("Scope.release", FactoryEntries::besideReleased),
           op("Scope.keep", FactoryEntries::keptArray),
           op("TensorFactory.zeros", x -> like(x).zeros(x.dtype(), x.shape())),
           op("TensorFactory.ones", x -> x.world().ones(x.dtype(), x.shape())),
@@ -100,6 +102,11 @@ final class FactoryEntries {
     try (Scope scope = x.world().scope()) {
       return scope.keep(x.transpose());
     }
+  }
+
+  private static Tensor besideReleased(Tensor x) {
+    Scope.release(World.local().arange(100));
+    return x;
   }
 
   private static NdArray keptArray(Tensor x) {

@@ -6,8 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tartan.World;
 import dev.tartan.array.Monoid;
-import dev.tartan.internal.einsum.Calibration;
-import dev.tartan.internal.einsum.Probe;
+import dev.tartan.internal.WorldHandle;
+import dev.tartan.internal.composite.calibration.Calibration;
+import dev.tartan.internal.composite.calibration.Probe;
 import dev.tartan.plan.internal.cost.Cost;
 import dev.tartan.plan.internal.cost.Costs;
 import java.util.List;
@@ -24,7 +25,7 @@ class CalibrationTest {
     World.run(
         3,
         world -> {
-          Costs costs = Calibration.measure(world, probes, 1e-6);
+          Costs costs = Calibration.measure(WorldHandle.ranks(world), probes, 1e-6);
           for (double seconds : costs.toArray()) {
             assertTrue(seconds > 0 && Double.isFinite(seconds));
             assertEquals(seconds, world.comm().allReduce(seconds, Monoid.MIN));

@@ -8,7 +8,9 @@ import dev.tartan.Scope;
 import dev.tartan.Tensor;
 import dev.tartan.World;
 import dev.tartan.array.NativeMemory;
-import dev.tartan.internal.einsum.Probe;
+import dev.tartan.internal.TensorHandle;
+import dev.tartan.internal.WorldHandle;
+import dev.tartan.internal.composite.calibration.Probe;
 import dev.tartan.plan.Plan;
 import java.util.List;
 import java.util.Map;
@@ -50,12 +52,18 @@ class EinsumMemoryTest {
     World.run(
         ranks,
         world -> {
-          Einsum einsum = Einsum.of(probe.spec(), probe.operands(world));
+          Einsum einsum =
+              Einsum.of(
+                  probe.spec(), TensorHandle.tensors(probe.operands(WorldHandle.ranks(world))));
           double[] expected = fingerprint(world, einsum.evaluate());
           long budget = einsum.plan().peakBytesPerRank();
           for (int tightened = 0; tightened < 3 && fits(einsum.memory(budget)); tightened++) {
             try (Scope _ = world.scope()) {
-              Einsum limited = Einsum.of(probe.spec(), probe.operands(world)).memory(budget);
+              Einsum limited =
+                  Einsum.of(
+                          probe.spec(),
+                          TensorHandle.tensors(probe.operands(WorldHandle.ranks(world))))
+                      .memory(budget);
               Plan plan = limited.plan();
               long before = resetPeak(world);
               Tensor result = limited.evaluate();

@@ -6,7 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import dev.tartan.Einsum;
 import dev.tartan.Tensor;
 import dev.tartan.World;
-import dev.tartan.internal.einsum.Request;
+import dev.tartan.internal.EinsumHandle;
+import dev.tartan.internal.TensorHandle;
 import dev.tartan.plan.internal.Planner;
 import dev.tartan.plan.internal.program.Program;
 import java.util.Arrays;
@@ -27,7 +28,7 @@ class EinsumPropertyTest {
         world -> {
           for (long seed = 0; seed < 100L * EFFORT; seed++) {
             RandomEinsum einsum = new RandomEinsum(ranks * 1_000_000L + seed, sparseShare);
-            Request request = (Request) einsum.on(world);
+            EinsumHandle request = (EinsumHandle) einsum.on(world);
             check(einsum, request, request.plan());
           }
         });
@@ -50,7 +51,7 @@ class EinsumPropertyTest {
         world -> {
           for (long seed = 0; seed < cases * EFFORT; seed++) {
             RandomEinsum einsum = new RandomEinsum(-ranks * 1_000_000L - seed, sparseShare);
-            Request request = (Request) einsum.on(world);
+            EinsumHandle request = (EinsumHandle) einsum.on(world);
             List<Program> candidates = Planner.candidates(request.plan().problem());
             for (Program candidate : candidates) {
               check(einsum, request, candidate);
@@ -72,17 +73,20 @@ class EinsumPropertyTest {
           long squares = sum * (2 * n - 1) / 3;
           double[] expected = new double[(int) (n * n)];
           Arrays.setAll(expected, flat -> (double) (flat % n * (flat / n * sum + squares)));
-          Request request = (Request) Einsum.of("ik,kj->ij", a, b);
+          EinsumHandle request = (EinsumHandle) Einsum.of("ik,kj->ij", a, b);
           for (Program plan : Planner.candidates(request.plan().problem())) {
-            assertArrayEquals(expected, request.evaluate(plan).toDoubleArray(), plan::toString);
+            assertArrayEquals(
+                expected,
+                TensorHandle.tensor(request.explain(plan).result()).toDoubleArray(),
+                plan::toString);
           }
         });
   }
 
-  private static void check(RandomEinsum einsum, Request request, Program plan) {
+  private static void check(RandomEinsum einsum, EinsumHandle request, Program plan) {
     Tensor result;
     try {
-      result = request.evaluate(plan);
+      result = TensorHandle.tensor(request.explain(plan).result());
     } catch (RuntimeException failure) {
       throw new AssertionError(einsum + "\n" + plan, failure);
     }

@@ -20,7 +20,9 @@ import dev.tartan.Tensor;
 import dev.tartan.World;
 import dev.tartan.array.Monoid;
 import dev.tartan.array.Semiring;
-import dev.tartan.internal.einsum.Explained;
+import dev.tartan.internal.EinsumHandle;
+import dev.tartan.internal.TensorHandle;
+import dev.tartan.internal.exec.contract.Explained;
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.Mesh;
 import dev.tartan.layout.Placement;
@@ -336,8 +338,9 @@ class EinsumTest {
         2,
         world -> {
           Tensor a = counting(world, 100, 100);
-          Explained explained = Explained.evaluate(Einsum.of("ik,kj->ij", a, a));
-          assertArrayEquals(a.matmul(a).toLongArray(), explained.result().toLongArray());
+          Explained explained = ((EinsumHandle) Einsum.of("ik,kj->ij", a, a)).explain();
+          assertArrayEquals(
+              a.matmul(a).toLongArray(), TensorHandle.tensor(explained.result()).toLongArray());
           assertTrue(explained.stageSeconds().stream().allMatch(seconds -> seconds > 0));
           assertTrue(explained.table().contains("predicted   measured"), explained::table);
         });

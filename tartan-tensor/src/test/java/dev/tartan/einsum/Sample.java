@@ -7,8 +7,9 @@ import dev.tartan.array.internal.Axes;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.sparse.Scalar;
 import dev.tartan.fixtures.Spreads;
-import dev.tartan.internal.DenseTensor;
-import dev.tartan.internal.SparseTensor;
+import dev.tartan.internal.TensorHandle;
+import dev.tartan.internal.op.Convert;
+import dev.tartan.internal.op.Storage;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 
@@ -40,7 +41,10 @@ record Sample(long[] shape, double[] values, DType dtype, boolean sparse, double
       whole.select(0, i).copyFrom(Scalar.of(dtype, values[i]).toArray());
     }
     Tensor dense = Spreads.random(world, whole.reshape(shape), random);
-    return sparse ? SparseTensor.fromDense((DenseTensor) dense, Scalar.of(dtype, fill)) : dense;
+    return sparse
+        ? TensorHandle.tensor(
+            new Convert(Storage.SPARSE, Scalar.of(dtype, fill)).on(TensorHandle.value(dense)))
+        : dense;
   }
 
   @Override

@@ -6,13 +6,14 @@ import dev.tartan.Elementwise;
 import dev.tartan.Reductions;
 import dev.tartan.Tensor;
 import dev.tartan.array.internal.Strided;
-import dev.tartan.array.internal.reduce.Reduction;
 import dev.tartan.fixtures.Agreement;
 import dev.tartan.fixtures.Fixture;
 import dev.tartan.fixtures.Replay;
-import dev.tartan.internal.reduce.Reduce;
+import dev.tartan.internal.TensorHandle;
+import dev.tartan.internal.composite.Aggregates;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -73,6 +74,7 @@ class NumpyParityTest {
         Set.of("complex", "map", "mapLong", "mapBlocks", "zip", "zipLong"),
         Stream.of(Elementwise.class, Reductions.class)
             .flatMap(topic -> Arrays.stream(topic.getDeclaredMethods()))
+            .filter(method -> Modifier.isPublic(method.getModifiers()))
             .map(Method::getName)
             .filter(name -> !recorded.contains(name) && !name.startsWith("lambda$"))
             .collect(Collectors.toSet()));
@@ -109,8 +111,17 @@ class NumpyParityTest {
           case "cumulativeProd" ->
               Reductions.cumulativeProd(x, fixture.integer(1), fixture.flag(2));
           case "diff" -> Reductions.diff(x, fixture.integer(1), fixture.integer(2));
-          case "dot" -> Reduce.dot(x, (Tensor) arguments.get(1), true, false, fixture.integer(2));
-          case "norm" -> Reduce.apply(Reduction.NORM, x, 0, fixture.flag(2), fixture.ints(1));
+          case "dot" ->
+              TensorHandle.tensor(
+                  Aggregates.dot(
+                      TensorHandle.value(x),
+                      TensorHandle.value((Tensor) arguments.get(1)),
+                      true,
+                      false,
+                      fixture.integer(2)));
+          case "norm" ->
+              TensorHandle.tensor(
+                  Aggregates.norm(TensorHandle.value(x), fixture.flag(2), fixture.ints(1)));
           case "var", "std", "nanvar", "nanstd" ->
               fixture.flag(2)
                   ? call(Reductions.class, name, x, fixture.number(3), true, fixture.ints(1))

@@ -3,15 +3,16 @@ package dev.tartan.elementwise;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.tartan.Linalg;
 import dev.tartan.Reductions;
 import dev.tartan.Tensor;
 import dev.tartan.World;
 import dev.tartan.array.DType;
 import dev.tartan.array.NdArray;
 import dev.tartan.array.internal.Parallel;
-import dev.tartan.array.internal.reduce.Reduction;
 import dev.tartan.fixtures.Spreads;
-import dev.tartan.internal.reduce.Reduce;
+import dev.tartan.internal.TensorHandle;
+import dev.tartan.internal.composite.Aggregates;
 import dev.tartan.layout.Distribution;
 import java.math.BigDecimal;
 import java.util.Arrays;
@@ -51,8 +52,10 @@ class ReproducibleModeTest {
                     x.sum(axes),
                     x.mean(axes),
                     Reductions.var(x, axes),
-                    Reduce.dot(x, y, true, false, axes),
-                    Reduce.apply(Reduction.NORM, x, 0, false, axes)))
+                    TensorHandle.tensor(
+                        Aggregates.dot(
+                            TensorHandle.value(x), TensorHandle.value(y), true, false, axes)),
+                    Linalg.norm(x, axes)))
         .flatMapToDouble(result -> DoubleStream.of(Spreads.gather(result).real().toDoubleArray()))
         .toArray();
   }

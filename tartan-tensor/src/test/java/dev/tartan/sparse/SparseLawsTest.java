@@ -5,18 +5,21 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tartan.Elementwise;
+import dev.tartan.Reductions;
 import dev.tartan.Sparse;
 import dev.tartan.Tensor;
 import dev.tartan.World;
 import dev.tartan.array.DType;
-import dev.tartan.array.internal.reduce.Reduction;
 import dev.tartan.fixtures.Agreement;
 import dev.tartan.fixtures.Spreads;
-import dev.tartan.internal.reduce.Reduce;
+import dev.tartan.internal.TensorHandle;
+import dev.tartan.internal.composite.Aggregates;
 import dev.tartan.layout.Distribution;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -151,13 +154,40 @@ class SparseLawsTest {
               IntStream.range(0, x.dense().ndim()).filter(_ -> random.nextBoolean()).toArray();
           boolean keepDims = random.nextBoolean();
           int ddof = random.nextInt(2);
-          for (Reduction reduction : Reduction.values()) {
-            compare(
-                t -> Reduce.apply(reduction, t, ddof, keepDims, axes),
-                x,
-                reduction + " over " + Arrays.toString(axes) + " of " + x);
-          }
+          reductions(ddof, keepDims, axes)
+              .forEach(
+                  (name, reduction) ->
+                      compare(reduction, x, name + " over " + Arrays.toString(axes) + " of " + x));
         });
+  }
+
+  private static Map<String, UnaryOperator<Tensor>> reductions(
+      int ddof, boolean keepDims, int[] axes) {
+    Map<String, UnaryOperator<Tensor>> all = new TreeMap<>();
+    all.put("sum", t -> Reductions.sum(t, keepDims, axes));
+    all.put("prod", t -> Reductions.prod(t, keepDims, axes));
+    all.put("min", t -> Reductions.min(t, keepDims, axes));
+    all.put("max", t -> Reductions.max(t, keepDims, axes));
+    all.put("mean", t -> Reductions.mean(t, keepDims, axes));
+    all.put("var", t -> Reductions.var(t, ddof, keepDims, axes));
+    all.put("std", t -> Reductions.std(t, ddof, keepDims, axes));
+    all.put("any", t -> Reductions.any(t, keepDims, axes));
+    all.put("all", t -> Reductions.all(t, keepDims, axes));
+    all.put("countNonzero", t -> Reductions.countNonzero(t, keepDims, axes));
+    all.put("argmin", t -> Reductions.argmin(t, keepDims, axes));
+    all.put("argmax", t -> Reductions.argmax(t, keepDims, axes));
+    all.put("nansum", t -> Reductions.nansum(t, keepDims, axes));
+    all.put("nanprod", t -> Reductions.nanprod(t, keepDims, axes));
+    all.put("nanmin", t -> Reductions.nanmin(t, keepDims, axes));
+    all.put("nanmax", t -> Reductions.nanmax(t, keepDims, axes));
+    all.put("nanmean", t -> Reductions.nanmean(t, keepDims, axes));
+    all.put("nanvar", t -> Reductions.nanvar(t, ddof, keepDims, axes));
+    all.put("nanstd", t -> Reductions.nanstd(t, ddof, keepDims, axes));
+    all.put("nanargmin", t -> Reductions.nanargmin(t, keepDims, axes));
+    all.put("nanargmax", t -> Reductions.nanargmax(t, keepDims, axes));
+    all.put(
+        "norm", t -> TensorHandle.tensor(Aggregates.norm(TensorHandle.value(t), keepDims, axes)));
+    return all;
   }
 
   private static void compare(UnaryOperator<Tensor> reduction, Sample x, String what) {

@@ -15,8 +15,10 @@ import dev.tartan.array.DType;
 import dev.tartan.array.Duplicates;
 import dev.tartan.array.NdArray;
 import dev.tartan.array.OutOfNativeMemoryException;
+import dev.tartan.array.internal.sparse.Scalar;
 import dev.tartan.fixtures.Spreads;
-import dev.tartan.internal.SparseTensor;
+import dev.tartan.internal.TensorHandle;
+import dev.tartan.internal.exec.sparse.SparseShard;
 import dev.tartan.layout.Distribution;
 import java.util.Arrays;
 import java.util.Map;
@@ -203,14 +205,16 @@ class SparseTest {
         3,
         world -> {
           Distribution whole = Distribution.replicated(3, 1000);
-          SparseTensor first;
+          SparseShard first;
           try (Scope _ = world.scope()) {
-            SparseTensor owner = (SparseTensor) world.split(0).arange(1000).toSparse();
+            SparseShard owner =
+                (SparseShard) TensorHandle.value(world.split(0).arange(1000).toSparse());
             try (Scope _ = world.scope()) {
               first = owner.shipped(whole);
             }
-            assertSame(first.block(), owner.withFill(1).shipped(whole).block());
-            assertEquals(499_500, Arrays.stream(first.toLongArray()).sum());
+            assertSame(
+                first.block(), owner.withFill(Scalar.of(DType.INT64, 1)).shipped(whole).block());
+            assertEquals(499_500, Arrays.stream(TensorHandle.tensor(first).toLongArray()).sum());
           }
           assertThrows(IllegalStateException.class, first::toDense);
         });

@@ -111,4 +111,56 @@ public final class Axes {
         .mapToObj(Long::toString)
         .collect(Collectors.joining(", ", "(", shape.length == 1 ? ",)" : ")"));
   }
+
+  /** As {@link #distinct}, where none stands for all. */
+  public static int[] namedOrAll(int[] axes, int ndim) {
+    if (axes.length > 0) {
+      return distinct(axes, ndim);
+    }
+    int[] all = new int[ndim];
+    Arrays.setAll(all, axis -> axis);
+    return all;
+  }
+
+  /** Returns the order that puts {@code axes} side by side from {@code position} on. */
+  public static int[] moving(int ndim, int position, int... axes) {
+    boolean[] moved = new boolean[ndim];
+    int[] order = new int[ndim];
+    for (int i = 0; i < axes.length; i++) {
+      moved[axes[i]] = true;
+      order[position + i] = axes[i];
+    }
+    for (int axis = 0, next = 0; axis < ndim; axis++) {
+      if (!moved[axis]) {
+        order[next < position ? next : next + axes.length] = axis;
+        next++;
+      }
+    }
+    return order;
+  }
+
+  /** Returns the order of axes that undoes another. */
+  public static int[] inverse(int[] order) {
+    int[] inverse = new int[order.length];
+    for (int axis = 0; axis < order.length; axis++) {
+      inverse[order[axis]] = axis;
+    }
+    return inverse;
+  }
+
+  /** Returns a shape with other extents in the place of the axes {@code from} up to {@code to}. */
+  public static long[] splice(long[] shape, int from, int to, long... extents) {
+    long[] result = Arrays.copyOf(shape, shape.length - (to - from) + extents.length);
+    System.arraycopy(extents, 0, result, from, extents.length);
+    System.arraycopy(shape, to, result, from + extents.length, shape.length - to);
+    return result;
+  }
+
+  /** Returns the shape that is 1 but for one axis. */
+  public static long[] alongOne(int ndim, int axis, long extent) {
+    long[] shape = new long[ndim];
+    Arrays.fill(shape, 1);
+    shape[axis] = extent;
+    return shape;
+  }
 }

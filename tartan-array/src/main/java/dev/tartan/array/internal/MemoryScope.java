@@ -56,10 +56,21 @@ public final class MemoryScope implements AutoCloseable {
 
   /** Runs a computation whose arrays join no scope that is open now, as a cache needs. */
   public static <T> T outside(Supplier<T> computation) {
+    return within(null, computation);
+  }
+
+  /** Runs a user's code inside a call, whose own scopes must not free what that code makes. */
+  public static <T extends @Nullable Object> T asUser(Supplier<T> code) {
     MemoryScope open = CURRENT.get();
-    CURRENT.remove();
+    return within(open == null ? null : open.users, code);
+  }
+
+  private static <T extends @Nullable Object> T within(
+      @Nullable MemoryScope scope, Supplier<T> code) {
+    MemoryScope open = CURRENT.get();
+    CURRENT.set(scope);
     try {
-      return computation.get();
+      return code.get();
     } finally {
       CURRENT.set(open);
     }

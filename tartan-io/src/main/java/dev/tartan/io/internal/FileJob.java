@@ -8,8 +8,9 @@ import dev.tartan.array.OutOfNativeMemoryException;
 import dev.tartan.array.internal.Progress;
 import dev.tartan.array.internal.Warnings;
 import dev.tartan.comm.Communicator;
-import dev.tartan.internal.RankWorld;
-import dev.tartan.internal.create.Factory;
+import dev.tartan.internal.FactoryHandle;
+import dev.tartan.internal.WorldHandle;
+import dev.tartan.internal.composite.Factory;
 import dev.tartan.io.TensorFileException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -48,11 +49,11 @@ public final class FileJob {
 
   public static FileJob reading(TensorFactory into, Path path, Settings settings) {
     Location location = Location.of(path, settings.get(Option.FORMAT).orElse(null));
-    return new FileJob(Factory.of(into), location, settings, false);
+    return new FileJob(FactoryHandle.factory(into), location, settings, false);
   }
 
   public static FileJob writing(World world, Path path, Settings settings) {
-    return new FileJob(Factory.of(world), Location.of(path, null), settings, true);
+    return new FileJob(FactoryHandle.factory(world), Location.of(path, null), settings, true);
   }
 
   /** Returns the same job for one entry of the file. */
@@ -94,8 +95,8 @@ public final class FileJob {
     return settings;
   }
 
-  public RankWorld world() {
-    return factory.world();
+  public World world() {
+    return WorldHandle.of(factory.world());
   }
 
   public int rank() {

@@ -5,7 +5,9 @@ import dev.tartan.array.DType;
 import dev.tartan.array.internal.Axes;
 import dev.tartan.array.internal.Progress;
 import dev.tartan.array.internal.Strided;
-import dev.tartan.internal.DenseTensor;
+import dev.tartan.internal.TensorHandle;
+import dev.tartan.internal.WorldHandle;
+import dev.tartan.internal.exec.dense.DenseShard;
 import dev.tartan.layout.Distribution;
 import java.io.IOException;
 
@@ -26,7 +28,9 @@ public final class Shards {
   public static Tensor dense(FileJob job, Distribution distribution, DType dtype, Reader reader) {
     try (Progress progress = job.progress(Axes.size(distribution.localShape(job.rank())))) {
       Part part = new Part(distribution, job.rank(), dtype, progress);
-      return new DenseTensor(job.world(), distribution, job.agree(() -> reader.read(part)));
+      return TensorHandle.tensor(
+          new DenseShard(
+              WorldHandle.ranks(job.world()), distribution, job.agree(() -> reader.read(part))));
     }
   }
 

@@ -3,9 +3,8 @@ package dev.tartan.io.internal;
 import dev.tartan.Tensor;
 import dev.tartan.array.internal.Axes;
 import dev.tartan.array.internal.MemoryScope;
-import dev.tartan.array.internal.Slice;
 import dev.tartan.array.internal.Strided;
-import dev.tartan.internal.shape.Slicing;
+import dev.tartan.internal.TensorHandle;
 import dev.tartan.layout.Distribution;
 import java.util.Arrays;
 
@@ -47,7 +46,7 @@ public final class Slabs {
   }
 
   private static Tensor slice(Tensor tensor, int axis, long start, long stop) {
-    return Slicing.along(tensor, axis, Slice.resolve(start, stop, 1, tensor.extent(axis)));
+    return TensorHandle.tensor(TensorHandle.value(tensor).slice(axis, start, stop - start));
   }
 
   private static final class Walk<A> {

@@ -9,20 +9,25 @@ import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.sparse.Indices;
 import dev.tartan.array.internal.sparse.Scalar;
 import dev.tartan.array.internal.sparse.Tuples;
-import dev.tartan.internal.SparseTensor;
-import dev.tartan.internal.sparse.SparseAssembly;
-import dev.tartan.internal.sparse.SparseBalance;
+import dev.tartan.internal.TensorHandle;
+import dev.tartan.internal.WorldHandle;
+import dev.tartan.internal.composite.Structure;
+import dev.tartan.internal.exec.common.Operation;
+import dev.tartan.internal.exec.common.RankWorld;
+import dev.tartan.internal.exec.sparse.SparseAssembly;
+import dev.tartan.internal.exec.sparse.SparseShard;
 import dev.tartan.layout.Distribution;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Sparse tensors to and from the entries that files list. */
 public final class SparseTensors {
   private SparseTensors() {}
 
   /** Builds a tensor from entries within the shape, summing duplicates. Collective. */
-  public static SparseTensor build(FileJob job, long[] shape, Entries entries, Scalar fill) {
+  public static Tensor build(FileJob job, long[] shape, Entries entries, Scalar fill) {
     List<Indices> axes =
         job.agree(
             () ->
@@ -33,8 +38,31 @@ public final class SparseTensors {
                     .toList());
     Tuples positions = new Tuples(shape, axes, entries.count());
     Distribution chosen = job.factory().chosen(shape).orElse(null);
-    return SparseAssembly.build(job.world(), positions, entries.values(), Duplicates.SUM, chosen)
-        .withFill(fill);
+    Tensor tensor = assemble(job, positions, entries.values(), Duplicates.SUM, chosen);
+    return TensorHandle.tensor(shard(tensor).withFill(fill));
+  }
+
+  /** Builds a tensor with fill 0 from checked entries; a null target balances them. Collective. */
+  public static Tensor assemble(
+      FileJob job,
+      Tuples positions,
+      Strided values,
+      Duplicates rule,
+      @Nullable Distribution target) {
+    RankWorld world = WorldHandle.ranks(job.world());
+    return TensorHandle.tensor(
+        Operation.run(
+            world,
+            List.of(),
+            () -> {
+              // No rank knows how many entries the others have read.
+              world.expectThroughout(Double.POSITIVE_INFINITY);
+              return SparseAssembly.build(world, positions, values, rule, target);
+            }));
+  }
+
+  private static SparseShard shard(Tensor tensor) {
+    return SparseShard.require(TensorHandle.value(tensor), "writing a file");
   }
 
   /** Returns the smallest shape that holds all ranks' entries. Collective. */
@@ -46,7 +74,7 @@ public final class SparseTensors {
 
   /** Returns entries that, rank after rank, are in row-major order. Collective. */
   public static Entries entriesToWrite(Tensor tensor) {
-    SparseTensor ordered = SparseBalance.inRowMajorOrder((SparseTensor) tensor);
+    SparseShard ordered = (SparseShard) Structure.inRowMajorOrder(shard(tensor));
     List<Strided> axes = ordered.globalTuples().axes().stream().map(Indices::array).toList();
     Strided values = ordered.block().values();
     // Every rank has the entry of a 0-d tensor.
@@ -55,7 +83,7 @@ public final class SparseTensors {
   }
 
   public static Scalar fill(Tensor tensor) {
-    return tensor instanceof SparseTensor sparse ? sparse.fillValue() : Scalar.zero(tensor.dtype());
+    return tensor.isSparse() ? shard(tensor).fill() : Scalar.zero(tensor.dtype());
   }
 
   /** Whether the fill differs in any bit from the zero that files imply. */

@@ -10,6 +10,9 @@ import java.util.stream.IntStream;
 
 /** Derives the distributions that operations need and produce. Axes here are never negative. */
 public final class Distributions {
+  /** The largest shard of an even enough split, over the mean. */
+  private static final double TOLERATED_IMBALANCE = 1.25;
+
   private Distributions() {}
 
   /** Axis i of the result is axis {@code axes[i]} of {@code d}; axes left out are dropped. */
@@ -161,5 +164,21 @@ public final class Distributions {
     return IntStream.range(0, count)
         .filter(axis -> Arrays.stream(taken).noneMatch(other -> other == axis))
         .toArray();
+  }
+
+  /** Splits the first axis that the ranks can share about evenly, or else the longest. */
+  public static Distribution automatic(int ranks, long... shape) {
+    if (shape.length == 0) {
+      return Distribution.replicated(ranks);
+    }
+    int longest = 0;
+    for (int axis = 0; axis < shape.length; axis++) {
+      double mean = (double) shape[axis] / ranks;
+      if (Math.ceil(mean) <= TOLERATED_IMBALANCE * mean) {
+        return Distribution.split(ranks, axis, shape);
+      }
+      longest = shape[axis] > shape[longest] ? axis : longest;
+    }
+    return Distribution.split(ranks, longest, shape);
   }
 }

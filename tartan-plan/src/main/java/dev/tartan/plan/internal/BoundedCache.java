@@ -5,22 +5,20 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /**
- * Remembers the results of a pure function, for all threads. A hit takes no lock. When it is full
- * it starts afresh, which costs a loop one more planning of each of its einsums.
+ * Remembers a bounded number of values, for all threads. A hit takes no lock. When it is full it
+ * starts afresh, so ranks that make the same calls also forget the same values.
  */
 public final class BoundedCache<K, V> {
   private final Map<K, V> values = new ConcurrentHashMap<>();
   private final int capacity;
-  private final Function<K, V> function;
 
-  /** A cache of at most {@code capacity} results. */
-  public BoundedCache(int capacity, Function<K, V> function) {
+  /** A cache of at most {@code capacity} values. */
+  public BoundedCache(int capacity) {
     this.capacity = capacity;
-    this.function = function;
   }
 
-  /** The function's value. Embedded ranks that ask together compute it once. */
-  public V get(K key) {
+  /** The key's value, made now if need be. Threads that ask together make it once. */
+  public V get(K key, Function<K, V> make) {
     V known = values.get(key);
     if (known != null) {
       return known;
@@ -28,6 +26,6 @@ public final class BoundedCache<K, V> {
     if (values.size() >= capacity) {
       values.clear();
     }
-    return values.computeIfAbsent(key, function);
+    return values.computeIfAbsent(key, make);
   }
 }

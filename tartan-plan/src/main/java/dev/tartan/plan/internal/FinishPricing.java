@@ -6,7 +6,7 @@ import dev.tartan.plan.internal.cost.Effort;
 import dev.tartan.plan.internal.cost.Machine;
 import dev.tartan.plan.internal.cost.Storage;
 import dev.tartan.plan.internal.cost.Traffic;
-import dev.tartan.plan.internal.mapping.Value;
+import dev.tartan.plan.internal.mapping.Operand;
 import dev.tartan.plan.internal.program.Finish;
 import dev.tartan.plan.internal.program.Stage;
 import dev.tartan.plan.internal.program.Step;
@@ -26,7 +26,7 @@ final class FinishPricing {
   }
 
   static Finish price(Problem problem, Step last) {
-    Value product = last.result();
+    Operand product = last.result();
     boolean isView = last.kernel() == Step.Kernel.VIEW;
     double held = isView ? Stage.peakBytes(last.stages()) : product.storage().shardBytes();
     FinishPricing pricing = new FinishPricing(problem.machine(), held);
@@ -35,7 +35,7 @@ final class FinishPricing {
     Storage result = pricing.move(product.id(), product.storage(), target);
     Storage addend = problem.output().addend();
     if (addend != null) {
-      pricing.add(result, pricing.move(Value.ADDEND, addend, target));
+      pricing.add(result, pricing.move(Operand.ADDEND, addend, target));
     }
     boolean sparse = problem.hasSparseResult();
     if (sparse && !result.sparse()) {
@@ -63,7 +63,7 @@ final class FinishPricing {
     } else if (addend.sparse()) {
       scratch += product.shardBytes() + 3 * addend.shardBytes();
     }
-    stage(Stage.Kind.ADD, Value.ADDEND, new Effort(seconds, 0, 0, scratch));
+    stage(Stage.Kind.ADD, Operand.ADDEND, new Effort(seconds, 0, 0, scratch));
   }
 
   private void sparsify(Storage dense) {

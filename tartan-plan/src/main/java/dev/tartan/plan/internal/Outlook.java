@@ -2,7 +2,7 @@ package dev.tartan.plan.internal;
 
 import dev.tartan.plan.internal.cost.Cost;
 import dev.tartan.plan.internal.cost.Machine;
-import dev.tartan.plan.internal.mapping.Value;
+import dev.tartan.plan.internal.mapping.Operand;
 import dev.tartan.plan.internal.spec.Labels;
 import java.util.List;
 
@@ -13,9 +13,9 @@ import java.util.List;
  * @param later the labels of each result that it goes into, up to the einsum's own
  * @param partners the tensors that it will be multiplied with and whose place is known
  */
-record Outlook(List<Labels> later, List<Value> partners) {
+record Outlook(List<Labels> later, List<Operand> partners) {
   /** About what the cuts of {@code result} will cost later. */
-  double seconds(Value result, Machine machine) {
+  double seconds(Operand result, Machine machine) {
     Labels cut = cutLabels(result);
     if (cut.count() == 0) {
       return 0;
@@ -30,7 +30,7 @@ record Outlook(List<Labels> later, List<Value> partners) {
       // The exchange at the end of a cut is shared by all steps that follow the cut.
       seconds += exchange(bytes, machine) / (1 + served);
     }
-    for (Value partner : partners) {
+    for (Operand partner : partners) {
       Labels other = cutLabels(partner);
       if (other.count() > 0 && !other.sameSet(cut)) {
         seconds += exchange(Math.min(bytes, partner.storage().shardBytes()), machine);
@@ -43,7 +43,7 @@ record Outlook(List<Labels> later, List<Value> partners) {
     return machine.latency(1) + machine.seconds(Cost.MOVED_BYTE, bytes);
   }
 
-  private static Labels cutLabels(Value value) {
+  private static Labels cutLabels(Operand value) {
     Labels labels = value.labels();
     return labels.filter(
         label -> value.distribution().placement(labels.indexOf(label)).parts() > 1);

@@ -2,7 +2,7 @@ package dev.tartan.plan.internal;
 
 import dev.tartan.plan.internal.cost.Costs;
 import dev.tartan.plan.internal.cost.Storage;
-import dev.tartan.plan.internal.mapping.Value;
+import dev.tartan.plan.internal.mapping.Operand;
 import dev.tartan.plan.internal.program.Program;
 import dev.tartan.plan.internal.program.Step;
 import dev.tartan.plan.internal.program.Units;
@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Planner {
   private final Problem problem;
-  private final List<Value> operands;
-  private final @Nullable Value mask;
+  private final List<Operand> operands;
+  private final @Nullable Operand mask;
   private final List<Product> products;
 
   private Planner(Problem problem) {
@@ -32,14 +32,15 @@ public final class Planner {
     Equation equation = problem.equation();
     this.operands =
         IntStream.range(0, equation.operandCount())
-            .mapToObj(id -> new Value(id, equation.input(id), problem.operands().get(id)))
+            .mapToObj(id -> new Operand(id, equation.input(id), problem.operands().get(id)))
             .toList();
     Storage maskStorage = problem.output().mask();
-    this.mask = maskStorage == null ? null : new Value(Value.MASK, equation.output(), maskStorage);
+    this.mask =
+        maskStorage == null ? null : new Operand(Operand.MASK, equation.output(), maskStorage);
     this.products =
         Sequencer.sequence(
             equation,
-            operands.stream().map(Value::term).toList(),
+            operands.stream().map(Operand::term).toList(),
             mask != null && problem.output().hasPattern() ? mask.term() : null,
             problem.wantsSparseProduct(),
             new KernelCost(problem.machine(), problem.arithmetic()));
@@ -125,7 +126,7 @@ public final class Planner {
   private Task taskAfter(List<Step> steps) {
     int count = operands.size();
     Product product = products.get(steps.size());
-    List<Value> inputs = new ArrayList<>();
+    List<Operand> inputs = new ArrayList<>();
     for (Term input : product.inputs()) {
       inputs.add(value(input.id(), steps));
     }
@@ -150,7 +151,7 @@ public final class Planner {
   private Outlook outlook(List<Step> steps) {
     int count = operands.size();
     List<Labels> later = new ArrayList<>();
-    List<Value> partners = new ArrayList<>();
+    List<Operand> partners = new ArrayList<>();
     int carrier = count + steps.size();
     for (int position = steps.size() + 1; position < products.size(); position++) {
       List<Integer> ids = products.get(position).inputs().stream().map(Term::id).toList();
@@ -167,7 +168,7 @@ public final class Planner {
     return new Outlook(later, partners);
   }
 
-  private Value value(int id, List<Step> steps) {
+  private Operand value(int id, List<Step> steps) {
     return id < operands.size() ? operands.get(id) : steps.get(id - operands.size()).result();
   }
 }

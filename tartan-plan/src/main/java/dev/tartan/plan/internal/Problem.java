@@ -27,7 +27,24 @@ public record Problem(
     /** As follows from the kinds of the operands. */
     NATURAL,
     DENSE,
-    SPARSE
+    SPARSE;
+
+    /** Whether a result is sparse. That depends on the operands' kinds, never on their density. */
+    public boolean isSparse(
+        Equation equation, List<Boolean> sparse, boolean hasDenseAddend, boolean hasPattern) {
+      if (this != NATURAL) {
+        return this == SPARSE;
+      }
+      if (equation.output().count() == 0 || hasDenseAddend) {
+        return false;
+      }
+      for (int operand = 0; operand < sparse.size(); operand++) {
+        if (sparse.get(operand) && equation.carriesOutput(operand)) {
+          return true;
+        }
+      }
+      return hasPattern || !sparse.contains(false);
+    }
   }
 
   /**
@@ -81,20 +98,10 @@ public record Problem(
     return new Problem(equation, operands, arithmetic, output, other, memoryBytes);
   }
 
-  /** Whether the result is sparse. That depends on the operands' kinds, never on their density. */
+  /** Whether the result is sparse. */
   public boolean hasSparseResult() {
-    if (output.format() != Format.NATURAL) {
-      return output.format() == Format.SPARSE;
-    }
-    if (equation.output().count() == 0 || hasDenseAddend()) {
-      return false;
-    }
-    for (int operand = 0; operand < operands.size(); operand++) {
-      if (operands.get(operand).sparse() && equation.carriesOutput(operand)) {
-        return true;
-      }
-    }
-    return output.hasPattern() || operands.stream().allMatch(Storage::sparse);
+    List<Boolean> sparse = operands.stream().map(Storage::sparse).toList();
+    return output.format().isSparse(equation, sparse, hasDenseAddend(), output.hasPattern());
   }
 
   /** Whether the last step should keep its output sparse, if its kernel is. */

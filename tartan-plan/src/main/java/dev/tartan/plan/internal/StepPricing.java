@@ -10,9 +10,9 @@ import dev.tartan.plan.internal.cost.Machine;
 import dev.tartan.plan.internal.cost.Storage;
 import dev.tartan.plan.internal.cost.Traffic;
 import dev.tartan.plan.internal.mapping.Mapping;
+import dev.tartan.plan.internal.mapping.Operand;
 import dev.tartan.plan.internal.mapping.Reduction;
 import dev.tartan.plan.internal.mapping.Rounds;
-import dev.tartan.plan.internal.mapping.Value;
 import dev.tartan.plan.internal.program.Feed;
 import dev.tartan.plan.internal.program.Stage;
 import dev.tartan.plan.internal.program.Step;
@@ -74,7 +74,7 @@ final class StepPricing {
         mapping,
         rounds,
         reduction,
-        new Value(task.resultId(), product.output(), result),
+        new Operand(task.resultId(), product.output(), result),
         kernel == Step.Kernel.VIEW ? 0 : product.flops(task::extent),
         List.copyOf(stages));
   }
@@ -84,7 +84,7 @@ final class StepPricing {
     if (!product.drivers().isEmpty()) {
       return Step.Kernel.SPARSE;
     }
-    Value first = task.inputs().getFirst();
+    Operand first = task.inputs().getFirst();
     boolean onlyTransposes =
         task.inputs().size() == 1
             && first.labels().count() == product.output().count()
@@ -94,7 +94,7 @@ final class StepPricing {
     return onlyTransposes ? Step.Kernel.VIEW : Step.Kernel.DENSE;
   }
 
-  private void feed(Value input) {
+  private void feed(Operand input) {
     Distribution target = mapping.distribute(input.labels(), input.distribution());
     int panelAxis = input.labels().indexOf(rounds.label());
     Feed feed = new Feed(input, target, panelAxis, false);
@@ -203,7 +203,7 @@ final class StepPricing {
 
   /** A dense kernel applies a mask afterwards, to a copy. */
   private double maskingBytes(Storage partial) {
-    boolean masked = task.inputs().getLast().id() == Value.MASK;
+    boolean masked = task.inputs().getLast().id() == Operand.MASK;
     return masked && task.product().drivers().isEmpty() ? 2 * partial.shardBytes() : 0;
   }
 

@@ -6,9 +6,9 @@ import dev.tartan.layout.internal.Distributions;
 import dev.tartan.plan.internal.cost.Storage;
 import dev.tartan.plan.internal.mapping.Mapping;
 import dev.tartan.plan.internal.mapping.Mappings;
+import dev.tartan.plan.internal.mapping.Operand;
 import dev.tartan.plan.internal.mapping.Reduction;
 import dev.tartan.plan.internal.mapping.Rounds;
-import dev.tartan.plan.internal.mapping.Value;
 import dev.tartan.plan.internal.program.Stage;
 import dev.tartan.plan.internal.program.Step;
 import dev.tartan.plan.internal.sequence.Product;
@@ -58,11 +58,11 @@ final class StepSearch {
     inOneRound.sort(Comparator.comparingDouble(Option::seconds));
   }
 
-  private List<Value> anchors() {
-    List<Value> anchors = new ArrayList<>(task.inputs());
+  private List<Operand> anchors() {
+    List<Operand> anchors = new ArrayList<>(task.inputs());
     Distribution target = task.problem().output().target();
     if (task.last() && target != null) {
-      anchors.add(new Value(task.resultId(), equation.output(), Storage.dense(target, 1, false)));
+      anchors.add(new Operand(task.resultId(), equation.output(), Storage.dense(target, 1, false)));
     }
     return anchors;
   }
@@ -149,7 +149,7 @@ final class StepSearch {
    */
   private long panelUnit(Step step, int label) {
     BigInteger unit = BigInteger.valueOf(step.mapping().placement(label, 0).parts());
-    for (Value input : task.inputs()) {
+    for (Operand input : task.inputs()) {
       int axis = input.labels().indexOf(label);
       if (axis >= 0 && input.distribution().placement(axis).kind() == Placement.Kind.CYCLIC) {
         Placement cut = input.distribution().placement(axis);

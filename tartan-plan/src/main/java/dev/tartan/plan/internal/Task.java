@@ -1,6 +1,6 @@
 package dev.tartan.plan.internal;
 
-import dev.tartan.plan.internal.mapping.Value;
+import dev.tartan.plan.internal.mapping.Operand;
 import dev.tartan.plan.internal.sequence.Product;
 import java.util.List;
 
@@ -13,7 +13,7 @@ import java.util.List;
 record Task(
     Problem problem,
     Product product,
-    List<Value> inputs,
+    List<Operand> inputs,
     int resultId,
     boolean last,
     double heldBytes,

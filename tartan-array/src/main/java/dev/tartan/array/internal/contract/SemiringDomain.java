@@ -1,11 +1,13 @@
 package dev.tartan.array.internal.contract;
 
+import dev.tartan.array.DType;
 import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.SemiringOps;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.Warnings;
-import dev.tartan.array.internal.reduce.Reducer;
-import dev.tartan.array.internal.reduce.Reduction;
+import dev.tartan.array.internal.elementwise.Expression;
+import dev.tartan.array.internal.elementwise.Op;
+import dev.tartan.array.internal.reduce.Folds;
 import java.util.stream.IntStream;
 
 /** Warns of numbers on which a semiring's laws fail. Only max-times has any: the negative ones. */
@@ -17,7 +19,11 @@ public final class SemiringDomain {
     if (semiring.kind() == SemiringOps.Kind.MAX_TIMES && elements.size() > 0) {
       int[] axes = IntStream.range(0, elements.ndim()).toArray();
       try (MemoryScope _ = MemoryScope.open()) {
-        check(semiring, Reducer.reduce(Reduction.NANMIN, elements, axes, false, 0).getDouble());
+        check(
+            semiring,
+            Folds.fold(Op.FMIN, Expression.of(elements, DType.FLOAT64), DType.FLOAT64, axes)
+                .reshape()
+                .getDouble());
       }
     }
   }

@@ -4,6 +4,7 @@ import dev.tartan.array.DType;
 import dev.tartan.array.Monoid;
 import dev.tartan.array.internal.MonoidOps;
 import dev.tartan.array.internal.Strided;
+import org.jspecify.annotations.Nullable;
 
 /** Elementwise operations on one rank's arrays, which broadcast and promote as in NumPy 2. */
 public final class Ufunc {
@@ -52,20 +53,29 @@ public final class Ufunc {
     MonoidOps ops = MonoidOps.of(monoid);
     DType dtype = out.dtype();
     ops.requireSupports(dtype);
+    Op op = operationOf(ops);
     evaluateInto(
         out,
-        switch (ops.kind()) {
-          case SUM -> Expression.of(Op.ADD, left, right);
-          case PRODUCT -> Expression.of(Op.MULTIPLY, left, right);
-          case MIN -> Expression.of(Op.MINIMUM, left, right);
-          case MAX -> Expression.of(Op.MAXIMUM, left, right);
-          case AND -> Expression.of(Op.LOGICAL_AND, left, right);
-          case OR -> Expression.of(Op.LOGICAL_OR, left, right);
-          case BIT_AND -> Expression.of(Op.BITWISE_AND, left, right);
-          case BIT_OR -> Expression.of(Op.BITWISE_OR, left, right);
-          case BIT_XOR -> Expression.of(Op.BITWISE_XOR, left, right);
-          case USER_DOUBLE -> UserFunctions.zip(ops.doubleOperator(), left, right);
-          case USER_LONG -> UserFunctions.zipLong(ops.longOperator(dtype), left, right);
-        });
+        op != null
+            ? Expression.of(op, left, right)
+            : dtype.isFloating()
+                ? UserFunctions.zip(ops.doubleOperator(), left, right)
+                : UserFunctions.zipLong(ops.longOperator(dtype), left, right));
+  }
+
+  /** Returns the operation that does what a monoid does, or null for a user's own. */
+  public static @Nullable Op operationOf(MonoidOps monoid) {
+    return switch (monoid.kind()) {
+      case SUM -> Op.ADD;
+      case PRODUCT -> Op.MULTIPLY;
+      case MIN -> Op.MINIMUM;
+      case MAX -> Op.MAXIMUM;
+      case AND -> Op.LOGICAL_AND;
+      case OR -> Op.LOGICAL_OR;
+      case BIT_AND -> Op.BITWISE_AND;
+      case BIT_OR -> Op.BITWISE_OR;
+      case BIT_XOR -> Op.BITWISE_XOR;
+      case USER_DOUBLE, USER_LONG -> null;
+    };
   }
 }

@@ -3,6 +3,7 @@ package dev.tartan.array.internal.elementwise;
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.ClassClones;
 import dev.tartan.array.internal.Interruption;
+import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Strided;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
@@ -93,12 +94,16 @@ public final class UserFunctions {
 
   /** A user's function may be slow, so few of its calls lie between two checks. */
   private static Loop interruptible(Loop loop) {
-    return (out, xs, ys, zs, n) -> {
-      for (int done = 0; done < n; done += CALLS_BETWEEN_CHECKS) {
-        Interruption.check();
-        long at = (long) done * Long.BYTES;
-        loop.run(out + at, xs + at, ys + at, zs + at, Math.min(CALLS_BETWEEN_CHECKS, n - done));
-      }
-    };
+    return (out, xs, ys, zs, n) ->
+        MemoryScope.asUser(
+            () -> {
+              for (int done = 0; done < n; done += CALLS_BETWEEN_CHECKS) {
+                Interruption.check();
+                long at = (long) done * Long.BYTES;
+                loop.run(
+                    out + at, xs + at, ys + at, zs + at, Math.min(CALLS_BETWEEN_CHECKS, n - done));
+              }
+              return null;
+            });
   }
 }

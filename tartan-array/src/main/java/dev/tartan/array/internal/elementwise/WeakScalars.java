@@ -2,21 +2,33 @@ package dev.tartan.array.internal.elementwise;
 
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.IntegerLimits;
-import dev.tartan.array.internal.Strided;
 
-/**
- * Turns Java numbers into 0-d operands that take on the arrays' type, as Python's do in NumPy 2.
- */
+/** Lets Java numbers take on the type of the arrays beside them, as Python's do in NumPy 2. */
 public final class WeakScalars {
   private WeakScalars() {}
 
   /**
-   * Returns a boxed primitive as an operand of {@code op}, beside arrays of type {@code arrays}.
+   * Returns the type of a boxed primitive as an operand of {@code op}, beside arrays of a type.
+   *
+   * @throws IllegalArgumentException if the operation works in an integer type that cannot hold it
    */
-  public static Strided of(Op op, DType arrays, Number value) {
-    return isInteger(value)
-        ? of(op, arrays, value.longValue())
-        : of(op, arrays, value.doubleValue());
+  public static DType typeOf(Op op, DType arrays, Number value) {
+    if (!isInteger(value)) {
+      return Kernels.of(op, arrays.realType().isFloating() ? arrays : DType.FLOAT64).input();
+    }
+    Kernel kernel = Kernels.of(op, arrays == DType.BOOL ? DType.INT64 : arrays);
+    DType dtype = kernel.input();
+    long whole = value.longValue();
+    if (!dtype.isInteger()
+        || (whole >= IntegerLimits.min(dtype) && whole <= IntegerLimits.max(dtype))) {
+      return dtype;
+    }
+    if (kernel.output() == DType.BOOL) {
+      return DType.INT64;
+    }
+    throw new IllegalArgumentException(
+        "%s: %d is out of range for %s; widen the tensor with astype"
+            .formatted(op.label(), whole, dtype));
   }
 
   /** Tells boxed integers from boxed floats, and refuses other numbers, which could lose digits. */
@@ -29,31 +41,5 @@ public final class WeakScalars {
               "a %s is no scalar operand; pass its doubleValue() or longValue()"
                   .formatted(value.getClass().getSimpleName()));
     };
-  }
-
-  /** Returns {@code value} as an operand of {@code op}, beside arrays of type {@code arrays}. */
-  public static Strided of(Op op, DType arrays, double value) {
-    DType common = arrays.realType().isFloating() ? arrays : DType.FLOAT64;
-    return Strided.scalar(Kernels.of(op, common).input(), value);
-  }
-
-  /**
-   * Returns {@code value} as an operand of {@code op}, beside arrays of type {@code arrays}.
-   *
-   * @throws IllegalArgumentException if the operation works in an integer type that cannot hold it
-   */
-  public static Strided of(Op op, DType arrays, long value) {
-    Kernel kernel = Kernels.of(op, arrays == DType.BOOL ? DType.INT64 : arrays);
-    DType dtype = kernel.input();
-    if (!dtype.isInteger()
-        || (value >= IntegerLimits.min(dtype) && value <= IntegerLimits.max(dtype))) {
-      return Strided.scalar(dtype, value);
-    }
-    if (kernel.output() == DType.BOOL) {
-      return Strided.scalar(DType.INT64, value);
-    }
-    throw new IllegalArgumentException(
-        "%s: %d is out of range for %s; widen the tensor with astype"
-            .formatted(op.label(), value, dtype));
   }
 }

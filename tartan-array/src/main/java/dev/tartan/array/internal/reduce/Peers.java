@@ -14,9 +14,6 @@ public interface Peers {
   /** Combines everyone's partial results element by element. It may overwrite {@code partial}. */
   Strided combine(Op op, Strided partial);
 
-  /** Returns whether the condition holds for anyone who holds any part of the whole. */
-  boolean anywhere(boolean condition);
-
   /** Returns the peers of an array that is itself the whole. */
   static Peers none(long... shape) {
     return new Peers() {
@@ -33,11 +30,6 @@ public interface Peers {
       @Override
       public Strided combine(Op op, Strided partial) {
         return partial;
-      }
-
-      @Override
-      public boolean anywhere(boolean condition) {
-        return condition;
       }
     };
   }

@@ -54,11 +54,12 @@ class ReducerTest {
       seen[out]++;
     }
     String what = x.layout() + " over " + Arrays.toString(axes);
-    assertArrayEquals(sums, Reducer.reduce(Reduction.SUM, x, axes, true, 0).toLongArray(), what);
+    assertArrayEquals(sums, sum(x, axes).toLongArray(), what);
+    Reducer reducer = new Reducer(axes, Peers.none(shape));
+    Strided maxima = reducer.fold(Op.MAXIMUM, Expression.of(x, x.dtype()), x.dtype());
+    assertArrayEquals(largest, maxima.toLongArray(), what);
     assertArrayEquals(
-        largest, Reducer.reduce(Reduction.MAX, x, axes, false, 0).toLongArray(), what);
-    assertArrayEquals(
-        first, Reducer.reduce(Reduction.ARGMAX, x, axes, false, 0).toLongArray(), what);
+        first, reducer.first(Expression.of(Op.MATCHES, x, maxima)).toLongArray(), what);
     Strided binned =
         ReproducibleSum.sum(Expression.of(x, x.dtype()), DType.FLOAT64, axes, Peers.none(shape));
     assertArrayEquals(sums, binned.toLongArray(), what);
@@ -70,7 +71,7 @@ class ReducerTest {
     Strided tenths = Strided.scalar(DType.FLOAT32, 0.1).broadcastTo(n - 3, 3).copy();
     double exact = (n - 3) * (double) 0.1f;
     for (Strided x : new Strided[] {tenths, tenths.transpose().copy().transpose()}) {
-      double sum = Reducer.reduce(Reduction.SUM, x, new int[] {0}, false, 0).getDouble(2);
+      double sum = sum(x, 0).getDouble(0, 2);
       // A running sum is off by one part in a hundred here.
       assertEquals(exact, sum, 2 * Math.ulp((float) exact));
     }
@@ -80,10 +81,9 @@ class ReducerTest {
   void theNumberOfThreadsChangesNoBit() {
     Strided x = Strided.of(NdArray.of(new Random(3).doubles(600_000).toArray())).reshape(600, 1000);
     for (int[] axes : new int[][] {{0}, {1}, {0, 1}}) {
-      double[] threaded = Reducer.reduce(Reduction.SUM, x, axes, false, 0).toDoubleArray();
+      double[] threaded = sum(x, axes).toDoubleArray();
       try (Parallel.Budget _ = Parallel.limit(1)) {
-        assertArrayEquals(
-            threaded, Reducer.reduce(Reduction.SUM, x, axes, false, 0).toDoubleArray());
+        assertArrayEquals(threaded, sum(x, axes).toDoubleArray());
       }
     }
   }
@@ -106,5 +106,10 @@ class ReducerTest {
         assertTrue(step == (at[axis]-- == 0 ? 0 : sums.getLong(at)), "seed " + seed);
       }
     }
+  }
+
+  private static Strided sum(Strided x, int... axes) {
+    DType wide = Reducer.accumulatorType(x.dtype());
+    return new Reducer(axes, Peers.none(x.shape())).fold(Op.ADD, Expression.of(x, wide), wide);
   }
 }

@@ -1,8 +1,8 @@
 package dev.tartan.io.internal.text;
 
+import dev.tartan.Sparse;
 import dev.tartan.Tensor;
 import dev.tartan.array.DType;
-import dev.tartan.internal.SparseTensor;
 import dev.tartan.io.internal.BadFile;
 import dev.tartan.io.internal.Entries;
 import dev.tartan.io.internal.FileJob;
@@ -52,9 +52,9 @@ public final class Frostt {
     }
     Entries entries = Entries.of(body.columns());
     long[] shape = header.shape() == null ? SparseTensors.bounds(job, entries) : header.shape();
-    SparseTensor tensor = SparseTensors.build(job, shape, entries, header.fill());
+    Tensor tensor = SparseTensors.build(job, shape, entries, header.fill());
     if (!header.isStated() && !job.anywhere(reader.sawPlainValue)) {
-      doubtLastColumn(job, body.total() - tensor.nnz());
+      doubtLastColumn(job, body.total() - Sparse.nnz(tensor));
     }
     return tensor;
   }

@@ -9,7 +9,6 @@ import dev.tartan.array.internal.sparse.Indices;
 import dev.tartan.array.internal.sparse.Scalar;
 import dev.tartan.array.internal.sparse.Tuples;
 import dev.tartan.array.internal.sparse.Values;
-import dev.tartan.internal.sparse.SparseAssembly;
 import dev.tartan.io.internal.BadFile;
 import dev.tartan.io.internal.Entries;
 import dev.tartan.io.internal.FileJob;
@@ -74,7 +73,7 @@ public final class MatrixMarket {
     // The diagonal's mirror images come second, and so are dropped.
     Tuples positions = new Tuples(new long[] {order, order}, List.of(rows, columns), 2 * count);
     Distribution byRows = Distribution.split(job.ranks(), 0, order, order);
-    return SparseAssembly.build(job.world(), positions, values, Duplicates.FIRST, byRows).toDense();
+    return SparseTensors.assemble(job, positions, values, Duplicates.FIRST, byRows).toDense();
   }
 
   public static void write(FileJob job, Tensor tensor, Path path) {

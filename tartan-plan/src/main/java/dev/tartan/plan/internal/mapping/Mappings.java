@@ -24,13 +24,13 @@ public final class Mappings {
    * @param anchors the inputs, and whatever already has the distribution the output should get
    */
   public static List<Mapping> candidates(
-      Equation equation, Product product, List<Value> anchors, int ranks) {
+      Equation equation, Product product, List<Operand> anchors, int ranks) {
     if (ranks == 1) {
       return List.of(following(anchors.getFirst(), anchors));
     }
     Labels labels = product.labels();
     Set<Mapping> found = new LinkedHashSet<>();
-    for (Value anchor : anchors) {
+    for (Operand anchor : anchors) {
       Mapping alone = adopt(Mapping.uncut(anchor.distribution().mesh()), anchor);
       for (Mapping mapping : List.of(following(anchor, anchors), alone)) {
         found.add(mapping);
@@ -58,9 +58,9 @@ public final class Mappings {
   }
 
   /** The cuts of {@code leader}, and those of the others that fit beside them. */
-  private static Mapping following(Value leader, List<Value> others) {
+  private static Mapping following(Operand leader, List<Operand> others) {
     Mapping mapping = adopt(Mapping.uncut(leader.distribution().mesh()), leader);
-    for (Value other : others) {
+    for (Operand other : others) {
       if (other.distribution().mesh().equals(mapping.mesh())) {
         mapping = adopt(mapping, other);
       }
@@ -68,7 +68,7 @@ public final class Mappings {
     return mapping;
   }
 
-  private static Mapping adopt(Mapping start, Value value) {
+  private static Mapping adopt(Mapping start, Operand value) {
     Distribution distribution = value.distribution();
     Mapping mapping = start;
     for (int label : value.labels().toArray()) {

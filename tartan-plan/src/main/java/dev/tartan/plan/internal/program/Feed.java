@@ -2,9 +2,9 @@ package dev.tartan.plan.internal.program;
 
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.internal.Distributions;
+import dev.tartan.plan.internal.mapping.Operand;
 import dev.tartan.plan.internal.mapping.Reduction;
 import dev.tartan.plan.internal.mapping.Rounds;
-import dev.tartan.plan.internal.mapping.Value;
 import java.util.List;
 
 /**
@@ -15,7 +15,7 @@ import java.util.List;
  * @param spreads whether a panel is first shared out evenly, so that its few owners do not have to
  *     send it to everyone: a broadcast as a scatter and a gather
  */
-public record Feed(Value value, Distribution target, int panelAxis, boolean spreads) {
+public record Feed(Operand value, Distribution target, int panelAxis, boolean spreads) {
   /** Whether it moves a panel at a time. */
   public boolean inPanels() {
     return panelAxis >= 0;

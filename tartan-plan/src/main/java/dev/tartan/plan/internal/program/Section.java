@@ -6,8 +6,8 @@ import dev.tartan.layout.Mesh;
 import dev.tartan.layout.Placement;
 import dev.tartan.layout.internal.Distributions;
 import dev.tartan.plan.internal.mapping.Mapping;
+import dev.tartan.plan.internal.mapping.Operand;
 import dev.tartan.plan.internal.mapping.Reduction;
-import dev.tartan.plan.internal.mapping.Value;
 import dev.tartan.plan.internal.spec.Equation;
 import dev.tartan.plan.internal.spec.Labels;
 import java.util.ArrayList;
@@ -58,7 +58,7 @@ record Section(
   private static String title(Step step, Equation equation) {
     return step.feeds().stream()
             .map(Feed::value)
-            .filter(value -> value.id() != Value.MASK)
+            .filter(value -> value.id() != Operand.MASK)
             .map(value -> equation.name(value.labels()))
             .collect(joining(","))
         + "->"
@@ -102,7 +102,7 @@ record Section(
     Labels labels = feed.value().labels();
     int operands = equation.operandCount();
     String name =
-        id == Value.MASK
+        id == Operand.MASK
             ? "the mask"
             : id < operands ? "operand " + id : "result of step " + (id - operands + 1);
     Mesh mesh = step.mapping().mesh();
@@ -129,7 +129,7 @@ record Section(
 
   private static String finishing(Stage stage) {
     if (stage.kind() == Stage.Kind.MOVE) {
-      return stage.subject() == Value.ADDEND
+      return stage.subject() == Operand.ADDEND
           ? "redistribute the addend"
           : "redistribute the product";
     }

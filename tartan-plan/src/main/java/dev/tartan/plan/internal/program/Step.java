@@ -1,9 +1,9 @@
 package dev.tartan.plan.internal.program;
 
 import dev.tartan.plan.internal.mapping.Mapping;
+import dev.tartan.plan.internal.mapping.Operand;
 import dev.tartan.plan.internal.mapping.Reduction;
 import dev.tartan.plan.internal.mapping.Rounds;
-import dev.tartan.plan.internal.mapping.Value;
 import java.util.List;
 
 /**
@@ -17,7 +17,7 @@ public record Step(
     Mapping mapping,
     Rounds rounds,
     Reduction reduction,
-    Value result,
+    Operand result,
     double flops,
     List<Stage> stages) {
 
@@ -33,7 +33,7 @@ public record Step(
 
   /** Whether the last feed is the mask. */
   public boolean isMasked() {
-    return feeds.getLast().value().id() == Value.MASK;
+    return feeds.getLast().value().id() == Operand.MASK;
   }
 
   /** The output axis of which each round makes a panel, or -1 if the rounds add up. */

@@ -1,0 +1,67 @@
+package dev.tartan.internal.composite;
+
+import dev.tartan.array.Monoid;
+import dev.tartan.array.internal.MonoidOps;
+import dev.tartan.array.internal.elementwise.Op;
+import dev.tartan.internal.op.ElementMap;
+import dev.tartan.internal.op.Expr;
+import dev.tartan.internal.op.Interpreters;
+import dev.tartan.internal.op.Require;
+import dev.tartan.internal.op.Update;
+import dev.tartan.internal.op.Value;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Makes copies of tensors in which the elements that an index names are replaced or combined. */
+public final class Updates {
+  private Updates() {}
+
+  public static Value apply(
+      Value tensor, List<Item> index, Value values, @Nullable Monoid combine) {
+    List<Value> all = Item.meeting(index, tensor, values);
+    Value target = Require.dense(all.getFirst(), combine == null ? "with" : "scatter");
+    if (combine != null) {
+      MonoidOps.of(combine).requireSupports(target.dtype());
+    }
+    return Interpreters.steps(
+        target,
+        () -> {
+          Value cast = all.get(1).astype(target.dtype()).toDense();
+          return update(
+              target, new Selection(target, index, all.subList(2, all.size())), cast, combine);
+        });
+  }
+
+  private static Value update(
+      Value target, Selection selection, Value values, @Nullable Monoid combine) {
+    Value mask = combine == null && values.ndim() == 0 ? selection.soleMask() : null;
+    Value view;
+    if (mask != null) {
+      view = mask.map(Op.WHERE, values, selection.view());
+    } else if (selection.hasPicks()) {
+      Picks picks = selection.picks();
+      view = picks.write(selection.view(), fitted(values, picks.resultShape()), combine);
+    } else {
+      view = fitted(values, selection.viewShape());
+      if (combine != null) {
+        Expr both =
+            Expr.combine(combine, new Expr.Input(0, view.dtype()), new Expr.Input(1, view.dtype()));
+        view = new ElementMap(both).on(selection.view(), view);
+      }
+    }
+    Value boxed = selection.toBox(view);
+    return selection.hasPicks() && selection.takesAll()
+        ? boxed.redistribute(target.distribution())
+        : new Update(List.of(selection.box())).on(target, boxed);
+  }
+
+  /** Broadcasts as NumPy's assignment does, which also drops leading axes of extent 1. */
+  private static Value fitted(Value values, long[] shape) {
+    Value trimmed = values;
+    while (trimmed.ndim() > shape.length && trimmed.extent(0) == 1) {
+      trimmed = trimmed.dropAxes(0);
+    }
+    return Arrays.equals(trimmed.shape(), shape) ? trimmed : trimmed.broadcastTo(shape);
+  }
+}

@@ -1,0 +1,2 @@
+/** Measures the costs that contractions are planned with. */
+package dev.tartan.internal.composite.calibration;

@@ -1,0 +1,76 @@
+package dev.tartan.internal.composite.linalg;
+
+import dev.tartan.array.DType;
+import dev.tartan.array.internal.Axes;
+import dev.tartan.internal.exec.common.Temporaries;
+import dev.tartan.internal.exec.dense.DenseShard;
+import dev.tartan.internal.op.Value;
+import dev.tartan.layout.Distribution;
+import java.util.Arrays;
+import java.util.function.UnaryOperator;
+
+/** An operator that a solver may apply to vectors that it goes on to overwrite. */
+public final class LinearOperator {
+  private final UnaryOperator<DenseShard> product;
+
+  /** A user's function may expect the type that it has been given so far. */
+  private final boolean takesAnyType;
+
+  private LinearOperator(UnaryOperator<DenseShard> product, boolean takesAnyType) {
+    this.takesAnyType = takesAnyType;
+    this.product = product;
+  }
+
+  public static LinearOperator of(Value matrix, Value vector, String operation) {
+    Operands.requireSquare(matrix, operation);
+    if (!Arrays.equals(vector.shape(), new long[] {matrix.extent(0)})) {
+      throw new IllegalArgumentException(
+          "%s needs a vector of %d elements, not shape %s"
+              .formatted(operation, matrix.extent(0), Axes.format(vector.shape())));
+    }
+    return new LinearOperator(x -> (DenseShard) Matmul.of(matrix, x).toDense(), true);
+  }
+
+  /** The function gets copies, since a tensor that it can see must never change. */
+  public static LinearOperator of(UnaryOperator<Value> function) {
+    return new LinearOperator(
+        x -> {
+          Value image = function.apply(x.withArray(x.array().copy()));
+          if (!Arrays.equals(image.shape(), x.shape())) {
+            throw new IllegalArgumentException(
+                "the operator turned shape %s into %s"
+                    .formatted(Axes.format(x.shape()), Axes.format(image.shape())));
+          }
+          return (DenseShard) image.toDense();
+        },
+        false);
+  }
+
+  /** Returns the product in the distribution of {@code x}. */
+  DenseShard apply(DenseShard x) {
+    return DenseShard.of(product.apply(x).redistribute(x.distribution()));
+  }
+
+  /** Returns {@code b - a x} in double precision, and the product too where that can be had. */
+  Value residual(Value b, DenseShard x) {
+    DType wide = Operands.workingType(x.dtype());
+    return b.astype(wide).sub(apply(takesAnyType ? (DenseShard) x.astype(wide) : x));
+  }
+
+  /** Returns a copy to overwrite, with the type and distribution that products come in. */
+  DenseShard workingCopy(Value vector) {
+    return Temporaries.freed(
+        () -> {
+          DenseShard given =
+              DenseShard.of(
+                  vector
+                      .toDense()
+                      .astype(Operands.resultType(vector))
+                      .computed("an iterative solver"));
+          DenseShard image = product.apply(given);
+          DType dtype = Operands.resultType(given, image);
+          Distribution distribution = image.distribution();
+          return DenseShard.of(given.astype(dtype)).copiedTo(distribution);
+        });
+  }
+}

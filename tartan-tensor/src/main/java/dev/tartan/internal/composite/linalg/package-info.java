@@ -1,0 +1,2 @@
+/** Products, norms, decompositions and solvers. */
+package dev.tartan.internal.composite.linalg;

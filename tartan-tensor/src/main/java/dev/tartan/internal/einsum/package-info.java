@@ -1,2 +1,0 @@
-/** Runs einsum plans with collectives and local kernels. Unsupported. */
-package dev.tartan.internal.einsum;

@@ -1,0 +1,2 @@
+/** Plans contractions, and runs the plans. */
+package dev.tartan.internal.exec.contract;

@@ -1,0 +1,2 @@
+/** Fourier transforms of dense shards. */
+package dev.tartan.internal.exec.dense.fft;

@@ -1,0 +1,49 @@
+package dev.tartan.internal.exec.dense.index;
+
+import dev.tartan.array.Monoid;
+import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.index.Put;
+import dev.tartan.internal.exec.common.RankWorld;
+import dev.tartan.internal.exec.dense.DenseShard;
+import dev.tartan.internal.exec.dense.shape.Splits;
+import dev.tartan.internal.op.Scatter;
+import dev.tartan.layout.Distribution;
+import dev.tartan.layout.IndexRuns;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Sends rows to the ranks that own their positions, which apply them in the order of the list. */
+public final class Scattering {
+  private Scattering() {}
+
+  /**
+   * Returns a copy of {@code table} with row i of {@code rows} put or combined into the row at
+   * position i, which is checked.
+   */
+  public static DenseShard rows(
+      DenseShard table, DenseShard positions, DenseShard rows, @Nullable Monoid combine) {
+    RankWorld world = table.world();
+    if (world.size() == 1) {
+      return table.withArray(updated(table, positions.array(), rows.array(), combine));
+    }
+    DenseShard target = Splits.along(table, 0);
+    DenseShard listed = Splits.along(positions, 0);
+    Distribution beside =
+        Distribution.replicated(listed.distribution().mesh(), rows.shape())
+            .with(0, listed.distribution().placement(0));
+    long[] boundaries = target.distribution().placement(0).boundaries();
+    Routing routing = Routing.byPosition(world, listed.array(), boundaries);
+    Strided where = routing.send(listed.array());
+    Strided what = routing.send(rows.movedTo(beside).array());
+    IndexRuns mine = target.distribution().indices(world.rank(), 0);
+    Supplier<Strided> update = () -> updated(target, Taking.local(where, mine), what, combine);
+    return target.withArray(new Scatter(combine).mayFail() ? world.fallible(update) : update.get());
+  }
+
+  private static Strided updated(
+      DenseShard table, Strided positions, Strided rows, @Nullable Monoid combine) {
+    Strided copy = table.array().copy();
+    Put.rows(copy, positions, rows, combine);
+    return copy;
+  }
+}

@@ -1,0 +1,2 @@
+/** Reads and writes dense shards at listed positions. */
+package dev.tartan.internal.exec.dense.index;

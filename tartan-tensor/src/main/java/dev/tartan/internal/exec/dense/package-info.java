@@ -1,0 +1,2 @@
+/** Dense shards, and how they move between ranks. */
+package dev.tartan.internal.exec.dense;

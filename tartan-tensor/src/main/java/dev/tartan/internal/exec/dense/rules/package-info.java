@@ -1,0 +1,2 @@
+/** The rule for each primitive on dense operands. */
+package dev.tartan.internal.exec.dense.rules;

@@ -1,0 +1,2 @@
+/** Sorting, searching and counting of dense shards. */
+package dev.tartan.internal.exec.dense.sort;

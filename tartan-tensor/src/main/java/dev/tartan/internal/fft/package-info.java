@@ -1,2 +1,0 @@
-/** Unsupported: Fourier transforms. */
-package dev.tartan.internal.fft;

@@ -1,2 +1,0 @@
-/** Reads and updates the elements that an index names. */
-package dev.tartan.internal.index;

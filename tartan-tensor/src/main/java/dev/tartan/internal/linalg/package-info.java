@@ -1,2 +1,0 @@
-/** Unsupported: products, norms, decompositions and iterative solvers. */
-package dev.tartan.internal.linalg;

@@ -1,2 +1,0 @@
-/** Turns tensors into text. */
-package dev.tartan.internal.print;

@@ -1,2 +1,0 @@
-/** Rearranges elements: slices, reshapes, joins and diagonals. */
-package dev.tartan.internal.shape;
