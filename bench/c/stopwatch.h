@@ -9,6 +9,7 @@
 #define MEASURE_SECONDS 0.5
 #define BATCH_SECONDS 0.05
 #define MIN_BATCHES 3
+#define ENOUGH_SECONDS 1.0
 #define MAX_BATCHES 1000
 
 static double time_batch(void (*work)(void), long calls) {
@@ -37,7 +38,7 @@ static void measure(void (*work)(void), double (*checksum)(void)) {
   long calls = (long)(BATCH_SECONDS / each) + 1;
   double batches[MAX_BATCHES], spent = 0;
   int count = 0, rank;
-  while (count < MIN_BATCHES || (spent < MEASURE_SECONDS && count < MAX_BATCHES))
+  while (spent < (count < MIN_BATCHES ? ENOUGH_SECONDS : MEASURE_SECONDS) && count < MAX_BATCHES)
     spent += batches[count++] = time_batch(work, calls);
   qsort(batches, count, sizeof(double), ascending);
   double median = (batches[(count - 1) / 2] + batches[count / 2]) / 2;

@@ -54,10 +54,10 @@ def python(env, ranks):
     return [*isolate, "sh", *(launcher if ranks > 1 else []), *words]
 
 
-def c_program(source):
+def c_program(source, *libraries):
     """Compiles an MPI program if it changed, and returns the words that run it at two ranks."""
     binary = SCRATCH / Path(source).stem
     inputs = [Path(source), *Path(source).parent.glob("*.h")]
     if not binary.exists() or binary.stat().st_mtime < max(p.stat().st_mtime for p in inputs):
-        subprocess.run(["mpicc.openmpi", "-O3", "-march=native", "-o", binary, source], check=True)
+        subprocess.run(["mpicc.openmpi", "-O3", "-march=native", "-o", binary, source, *libraries], check=True)
     return [*MPIRUN, binary]

@@ -20,7 +20,7 @@ final class SortBench implements Suite {
         sorted -> Indexing.get(sorted, Index.to(COUNT / 3)).sum().toDouble());
   }
 
-  private static double hash(long index) {
+  static double hash(long index) {
     long x = index * MULTIPLIER;
     return (double) (((x ^ (x >> 32)) * MULTIPLIER) >> 11) * 0x1p-53;
   }

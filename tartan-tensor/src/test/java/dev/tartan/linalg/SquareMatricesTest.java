@@ -126,8 +126,7 @@ class SquareMatricesTest {
           assertRefused("3 rows", () -> Linalg.solve(counting, world.arange(4)));
           assertRefused("toDense", () -> Linalg.qr(counting.toSparse()));
           assertRefused(
-              "too large",
-              () -> Linalg.eigh(Shapes.broadcastTo(world.scalar(1.0), 50_000, 50_000)));
+              "2^30", () -> Linalg.eigh(Shapes.broadcastTo(world.scalar(1.0), 1L << 31, 1L << 31)));
           assertEquals(45, counting.sum().toLong());
         });
   }

@@ -1,131 +1,178 @@
 package dev.tartan.linalg.internal;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
+import dev.tartan.linalg.internal.Fortran.Symbol;
 
-import dev.tartan.array.DType;
-import dev.tartan.array.OutOfNativeMemoryException;
-import dev.tartan.array.internal.Strided;
-import dev.tartan.array.internal.blas.OpenBlas;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.MemoryLayout;
-import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
-import java.lang.ref.Reference;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+/**
+ * LAPACK on blocks, on the calling thread. It gets panels and small matrices, so its 32-bit counts
+ * of workspace set no limit. Each routine overwrites the matrix that it is given.
+ */
+final class Lapack {
+  /** At least the block size of any LAPACK routine. */
+  private static final int BLOCK = 64;
 
-/** Calls LAPACKE on column-major FLOAT64 or COMPLEX128 matrices. */
-public final class Lapack {
-  /** Past this, the workspace of an SVD, about 4n² elements, cannot be counted in 32 bits. */
-  private static final long MAX_SHORT_SIDE = 23_000;
-
-  private static final int COLUMN_MAJOR = 102;
-  private static final int WORK_MEMORY_ERROR = -1010;
-  private static final Map<String, MethodHandle> LINKED = new ConcurrentHashMap<>();
-
-  /** A matrix argument, which stands for its address and its leading dimension. */
-  public record Matrix(Strided array) {
-    static Matrix empty(DType dtype, long rows, long columns) {
-      return new Matrix(Strided.empty(dtype, columns, rows).transpose());
-    }
-
-    public static Matrix copyOf(Strided source, DType dtype) {
-      return new Matrix(source.transpose().astype(dtype).transpose());
-    }
-
-    long rows() {
-      return array.extent(0);
-    }
-
-    long columns() {
-      return array.extent(1);
-    }
-  }
+  private static final Symbol POTRF = new Symbol("potrf");
+  private static final Symbol GETRF = new Symbol("getrf");
+  private static final Symbol LASWP = new Symbol("laswp");
+  private static final Symbol GEQRT = new Symbol("geqrt");
+  private static final Symbol LARFG = new Symbol("larfg");
+  private static final Symbol HEEVD = new Symbol("dsyevd", "zheevd");
+  private static final Symbol GESDD = new Symbol("gesdd");
+  private static final Symbol GEEV = new Symbol("geev");
+  private static final Symbol STEDC = new Symbol("stedc");
+  private static final Symbol LASQ1 = new Symbol("lasq1");
 
   private Lapack() {}
 
-  public static void requireFits(long rows, long columns, String operation) {
-    if (Math.min(rows, columns) > MAX_SHORT_SIDE
-        || (double) rows * (double) columns > Integer.MAX_VALUE) {
-      throw new IllegalArgumentException(
-          ("%s would put a %d x %d matrix on one rank, which is too large: LAPACK takes at most"
-                  + " %d along the shorter side, and fewer than 2^31 elements")
-              .formatted(operation, rows, columns, MAX_SHORT_SIDE));
-    }
+  /** Returns the order of the first leading block that is not positive definite, or 0. */
+  static int potrf(Block a) {
+    return POTRF.on(a).letter('L').integer(a.rows()).matrix(a).info();
   }
 
-  /** LAPACKE counts a complex SVD's real workspace in 32 bits, and overruns it if that wraps. */
-  static void requireComplexSvdFits(long rows, long columns) {
-    long shorter = Math.min(rows, columns);
-    if (shorter * Math.max(5 * shorter + 7, 2 * (rows + columns) + 1) > Integer.MAX_VALUE) {
-      throw new IllegalArgumentException(
-          "a complex %d x %d matrix is too large for LAPACK's SVD, whose workspace would pass 2^31 elements"
-              .formatted(rows, columns));
+  /** Writes 32-bit row numbers, counted from 1, into the memory of {@code pivots}. */
+  static void getrf(Block a, Block pivots) {
+    int _ = GETRF.on(a).integer(a.rows()).integer(a.columns()).matrix(a).array(pivots).info();
+  }
+
+  /** Makes a range of the interchanges that getrf wrote, or undoes them. */
+  static void laswp(Block a, Block pivots, int from, int to, boolean undo) {
+    LASWP
+        .on(a)
+        .integer(a.columns())
+        .matrix(a)
+        .integer(from + 1)
+        .integer(to)
+        .array(pivots)
+        .integer(undo ? -1 : 1)
+        .run();
+  }
+
+  /** Leaves r and the reflectors in a, and their triangular factor in t. */
+  static void geqrt(Block a, Block t, Block work) {
+    int _ =
+        GEQRT
+            .on(a)
+            .integer(a.rows())
+            .integer(a.columns())
+            .integer(t.columns())
+            .matrix(a)
+            .matrix(t)
+            .array(work)
+            .info();
+  }
+
+  /** Reflects x onto its first element, which becomes real; the rest becomes the reflector. */
+  static void larfg(Block x, Block tau) {
+    LARFG.on(x).integer(x.rows()).array(x).vector(x.rowsFrom(1)).array(tau).run();
+  }
+
+  /** Returns the eigenvalues of a's lower half, and leaves the vectors in a if they are wanted. */
+  static double[] heevd(Block a, boolean vectors) {
+    int n = a.rows();
+    int room = 2 * n * n + (BLOCK + 6) * n + 1;
+    Block values = Block.empty(false, n, 1);
+    Block work = Block.empty(a.complex(), room, 1);
+    Block reals = a.complex() ? Block.empty(false, room, 1) : work;
+    Block integers = Block.empty(false, 5 * n + 3, 1);
+    Fortran call =
+        HEEVD
+            .on(a)
+            .letter(vectors ? 'V' : 'N')
+            .letter('L')
+            .integer(n)
+            .matrix(a)
+            .array(values)
+            .array(work)
+            .integer(room);
+    if (a.complex()) {
+      call.array(reals).integer(room);
     }
+    requireConverged(call.array(integers).integer(integers.rows()).info());
+    return values.read(0);
   }
 
   /**
-   * Calls the routine for a type, and returns its {@code info}, which is not negative.
+   * Returns the singular values.
    *
-   * @param routine the name without its type letter; {@code real/complex} where they differ
-   * @param arguments all but the layout: characters, longs, doubles, vectors and matrices
+   * @param job N for no vectors, S for those of the reduced decomposition, A for all
    */
-  static int call(DType dtype, String routine, Object... arguments) {
-    int slash = routine.indexOf('/');
-    String name =
-        dtype.isComplex()
-            ? "LAPACKE_z" + routine.substring(slash + 1)
-            : "LAPACKE_d" + (slash < 0 ? routine : routine.substring(0, slash));
-    List<Object> values = new ArrayList<>(List.of(COLUMN_MAJOR));
-    for (Object argument : arguments) {
-      switch (argument) {
-        case Character letter -> values.add((byte) letter.charValue());
-        case Long count -> values.add(Math.toIntExact(count));
-        case Strided vector -> values.add(MemorySegment.ofAddress(vector.address()));
-        case Matrix matrix -> {
-          values.add(MemorySegment.ofAddress(matrix.array().address()));
-          values.add(Math.toIntExact(Math.max(1, matrix.rows())));
-        }
-        default -> values.add((Double) argument);
-      }
+  static double[] gesdd(Block a, char job, Block u, Block vh) {
+    int k = Math.min(a.rows(), a.columns());
+    int sides = a.rows() + a.columns();
+    Block values = Block.empty(false, k, 1);
+    Block work = Block.empty(a.complex(), 4 * k * k + 7 * k + BLOCK * sides, 1);
+    Block reals = a.complex() ? Block.empty(false, k * (5 * k + 2 * sides + 7), 1) : work;
+    Block integers = Block.empty(false, 4 * k, 1);
+    Fortran call =
+        GESDD
+            .on(a)
+            .letter(job)
+            .integer(a.rows())
+            .integer(a.columns())
+            .matrix(a)
+            .array(values)
+            .matrix(u)
+            .matrix(vh)
+            .array(work)
+            .integer(work.rows());
+    if (a.complex()) {
+      call.array(reals);
     }
-    MethodHandle function =
-        LINKED.computeIfAbsent(name, _ -> OpenBlas.function(name, signature(values)));
-    int info;
-    try (var _ = OpenBlas.takeTurn()) {
-      info = (int) function.invokeWithArguments(values);
-    } catch (Throwable e) {
-      throw new IllegalStateException(name + " failed", e);
-    } finally {
-      Reference.reachabilityFence(arguments);
-    }
-    if (info == WORK_MEMORY_ERROR) {
-      throw new OutOfNativeMemoryException(
-          "the operating system refused " + name + " its workspace");
-    }
-    if (info < 0) {
-      throw new IllegalArgumentException(
-          "the matrix overflows double precision: " + name + " refused argument " + -info);
-    }
-    return info;
+    requireConverged(call.array(integers).info());
+    return values.read(0);
   }
 
-  private static FunctionDescriptor signature(List<Object> values) {
-    return FunctionDescriptor.of(
-        JAVA_INT, values.stream().map(Lapack::layoutOf).toArray(MemoryLayout[]::new));
+  /**
+   * Writes the eigenvalues: for a real matrix, their real and imaginary parts as two columns. The
+   * right vectors are written too, unless that block has no columns.
+   */
+  static void geev(Block a, Block values, Block vectors) {
+    int n = a.rows();
+    Block work = Block.empty(a.complex(), (2 * BLOCK + 4) * n + BLOCK * (BLOCK + 1), 1);
+    Block reals = Block.empty(false, 2 * n, 1);
+    Fortran call =
+        GEEV.on(a).letter('N').letter(vectors.isEmpty() ? 'N' : 'V').integer(n).matrix(a);
+    for (int part = 0; part < values.columns(); part++) {
+      call.array(values.column(part));
+    }
+    call.vector(vectors).matrix(vectors).array(work).integer(work.rows());
+    requireConverged((a.complex() ? call.array(reals) : call).info());
   }
 
-  private static MemoryLayout layoutOf(Object value) {
-    return switch (value) {
-      case Byte _ -> JAVA_BYTE;
-      case Integer _ -> JAVA_INT;
-      case Double _ -> JAVA_DOUBLE;
-      default -> ADDRESS;
-    };
+  /** Returns a tridiagonal matrix's eigenvalues, and writes its vectors if z has columns. */
+  static double[] stedc(double[] diagonal, double[] offDiagonal, Block z) {
+    int n = z.columns();
+    Block d = Block.vector(diagonal);
+    Block e = Block.vector(offDiagonal);
+    Block work = Block.empty(false, n * n + 4 * n + 1, 1);
+    Block integers = Block.empty(false, 5 * n + 3, 1);
+    requireConverged(
+        STEDC
+            .on(d)
+            .letter(n == 0 ? 'N' : 'I')
+            .integer(d.rows())
+            .array(d)
+            .array(e)
+            .matrix(z)
+            .array(work)
+            .integer(work.rows())
+            .array(integers)
+            .integer(integers.rows())
+            .info());
+    return d.read(0);
+  }
+
+  /** Returns a bidiagonal matrix's singular values. The two arrays are equally long. */
+  static double[] lasq1(double[] diagonal, double[] offDiagonal) {
+    Block d = Block.vector(diagonal);
+    Block e = Block.vector(offDiagonal);
+    Block work = Block.empty(false, d.rows(), 4);
+    requireConverged(LASQ1.on(d).integer(d.rows()).array(d).array(e).array(work).info());
+    return d.read(0);
+  }
+
+  private static void requireConverged(int info) {
+    if (info > 0) {
+      throw new IllegalArgumentException("LAPACK's iteration did not converge on this matrix");
+    }
   }
 }

@@ -1,37 +1,43 @@
 package dev.tartan.linalg.internal;
 
-import dev.tartan.array.DType;
 import dev.tartan.array.Semiring;
+import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Parallel;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.contract.Contraction;
-import dev.tartan.linalg.internal.Lapack.Matrix;
+import java.util.List;
 
-/** The reduced QR factors of one rank's matrix. The diagonal of r is not negative. */
+/** The reduced QR factors of one rank's tall matrix. If q is not wanted, it has no columns. */
 public record LocalQr(Strided q, Strided r) {
-  /** LAPACK sweeps a narrow matrix once for each column, so a block should stay in the cache. */
+  /** A narrow matrix is swept many times, so a block of its rows should stay in the cache. */
   private static final long BLOCK_ELEMENTS = 1 << 15;
 
-  static LocalQr of(Strided a, DType dtype) {
+  /** Returns into how many blocks of rows a matrix is cut. */
+  static int blocks(long rows, long columns) {
+    return (int) (rows / Math.max(8 * columns, BLOCK_ELEMENTS / columns));
+  }
+
+  static LocalQr of(Routine.Qr routine, Strided a, boolean complex) {
     long rows = a.extent(0);
     long columns = a.extent(1);
-    int blocks = columns == 0 ? 0 : (int) (rows / Math.max(8 * columns, BLOCK_ELEMENTS / columns));
+    int blocks = blocks(rows, columns);
     if (blocks < 2) {
-      return ofBlock(a, dtype);
+      return ofBlock(routine, a, complex);
     }
-    Strided q = Strided.empty(dtype, rows, columns);
-    Strided triangles = Strided.empty(dtype, blocks, columns, columns);
+    Strided q = Strided.empty(Block.dtype(complex), rows, routine.withQ() ? columns : 0);
+    Strided triangles = Strided.empty(q.dtype(), blocks, columns, columns);
     Parallel.tasks(
         blocks,
         block -> {
-          LocalQr part = ofBlock(rowsOf(a, blocks, block), dtype);
-          rowsOf(q, blocks, block).copyFrom(part.q);
-          triangles.select(0, block).copyFrom(part.r);
-          part.q.release();
+          try (var _ = MemoryScope.open()) {
+            LocalQr part = ofBlock(routine, rowsOf(a, blocks, block), complex);
+            rowsOf(q, blocks, block).copyFrom(part.q);
+            triangles.select(0, block).copyFrom(part.r);
+          }
         });
-    LocalQr top = of(triangles.reshape(-1, columns), dtype);
+    LocalQr top = of(routine, triangles.reshape(-1, columns), complex);
     Parallel.tasks(
-        blocks,
+        routine.withQ() ? blocks : 0,
         block -> {
           Strided rotated = multiply(rowsOf(q, blocks, block), rowsOf(top.q, blocks, block));
           rowsOf(q, blocks, block).copyFrom(rotated);
@@ -54,32 +60,18 @@ public record LocalQr(Strided q, Strided r) {
     return out;
   }
 
-  static void clearBelowDiagonal(Strided matrix) {
-    for (long row = 1; row < matrix.extent(0); row++) {
-      matrix.select(0, row).slice(0, 0, row).fill(0);
-    }
-  }
-
   private static Strided rowsOf(Strided matrix, int blocks, int block) {
     long rows = matrix.extent(0);
     return matrix.slice(
         0, Parallel.boundary(rows, blocks, block), Parallel.boundary(rows, blocks, block + 1));
   }
 
-  private static LocalQr ofBlock(Strided block, DType dtype) {
-    long rows = block.extent(0);
-    long columns = block.extent(1);
-    long k = Math.min(rows, columns);
-    if (k == 0) {
-      return new LocalQr(Strided.empty(dtype, rows, 0), Strided.empty(dtype, 0, columns));
+  private static LocalQr ofBlock(Routine.Qr routine, Strided block, boolean complex) {
+    Strided none = Strided.empty(Block.dtype(complex), block.extent(0), 0);
+    if (block.extent(0) == 0) {
+      return new LocalQr(none, Strided.empty(none.dtype(), 0, block.extent(1)));
     }
-    Lapack.requireFits(rows, columns, "qr");
-    Matrix a = Matrix.copyOf(block, dtype);
-    Strided reflectors = Strided.empty(dtype, k);
-    Lapack.call(dtype, "geqrfp", rows, columns, a, reflectors);
-    Strided r = a.array().slice(0, 0, k).copy();
-    clearBelowDiagonal(r);
-    Lapack.call(dtype, "orgqr/ungqr", rows, k, k, a, reflectors);
-    return new LocalQr(a.array().slice(1, 0, k), r);
+    List<Cyclic> factors = Stack.onOneRank(routine, List.of(block), complex);
+    return new LocalQr(routine.withQ() ? factors.get(1).array() : none, factors.get(0).array());
   }
 }

@@ -1,11 +1,5 @@
 package dev.tartan.linalg.internal;
 
-import dev.tartan.array.internal.Raw;
-import dev.tartan.array.internal.Strided;
-import dev.tartan.array.internal.elementwise.Op;
-import dev.tartan.array.internal.elementwise.Ufunc;
-import dev.tartan.linalg.internal.Lapack.Matrix;
-import java.lang.ref.Reference;
 import java.util.Arrays;
 
 /**
@@ -16,106 +10,164 @@ final class Scaling {
   private static final int NONE = Integer.MIN_VALUE / 2;
   private static final int POWER_STEPS = 4;
 
+  /** Rows or columns whose sizes lie within this factor count as scaled alike. */
+  private static final double ALIKE = 8;
+
   private final int[] rows;
   private final int[] columns;
+  private boolean changes;
 
-  private Scaling(int[] rows, int[] columns) {
-    this.rows = rows;
-    this.columns = columns;
+  private Scaling(int order) {
+    rows = new int[order];
+    columns = new int[order];
   }
 
-  /** Brings the largest element of each row, and then of each column, close to 1. */
-  static Scaling equilibrating(Matrix a) {
-    int[] rows = new int[(int) a.rows()];
-    Arrays.fill(rows, NONE);
-    for (int j = 0; j < a.columns(); j++) {
-      for (int i = 0; i < rows.length; i++) {
-        rows[i] = Math.max(rows[i], exponent(a, i, j));
-      }
+  /**
+   * Brings the largest element of each row, and then of each column, close to 1. Collective.
+   *
+   * @param sizes the sums of magnitudes in the columns
+   */
+  static Scaling equilibrating(Cyclic a, double[] sizes) {
+    Scaling scaling = new Scaling(a.rows());
+    double[] largest = rowMaxima(a);
+    if (areAlike(largest) && areAlike(sizes)) {
+      return scaling;
     }
-    Arrays.setAll(rows, i -> rows[i] == NONE ? 0 : -rows[i]);
-    return new Scaling(rows, columnsFor(a, rows));
+    scaling.changes = true;
+    Arrays.setAll(scaling.rows, i -> largest[i] == 0 ? 0 : -Math.getExponent(largest[i]));
+    double[] exponents = new double[a.columns()];
+    a.local().forColumns(j -> exponents[a.global(j)] = scaling.unitOf(a.local().column(j)));
+    double[] all = a.team().sum(exponents);
+    Arrays.setAll(scaling.columns, j -> (int) all[j]);
+    return scaling;
   }
 
-  void apply(Matrix a) {
-    scale(a, rows, columns);
+  /** Scales the matrix, and returns whether that changes anything. */
+  boolean apply(Cyclic a) {
+    if (changes) {
+      a.local().forColumns(j -> scale(a.local().column(j), rows, columns[a.global(j)]));
+    }
+    return changes;
   }
 
-  /** Scales the rows of b, and brings each column close to 1; returns the columns' exponents. */
-  int[] applyToRightSide(Matrix b) {
-    int[] units = columnsFor(b, rows);
-    scale(b, rows, units);
-    return units;
+  /** Overwrites b with the solution, given the factors of the scaled matrix. Collective. */
+  void solve(Factors factors, Cyclic b) {
+    Block x = b.local();
+    int[] units = new int[x.columns()];
+    boolean[] scaled = new boolean[x.columns()];
+    x.forColumns(
+        j -> {
+          scaled[j] = changes || Magnitudes.shiftFor(Blas.asum(x.column(j))) != 0;
+          if (scaled[j]) {
+            units[j] = unitOf(x.column(j));
+            scale(x.column(j), rows, units[j]);
+          }
+        });
+    factors.solve(Blas.PLAIN, b);
+    x.forColumns(
+        j -> {
+          if (scaled[j]) {
+            scale(x.column(j), columns, -units[j]);
+          }
+        });
   }
 
-  void applyToSolution(Matrix x, int[] units) {
-    scale(x, columns, Arrays.stream(units).map(unit -> -unit).toArray());
-  }
-
-  int determinantExponent() {
-    return Arrays.stream(rows).sum() + Arrays.stream(columns).sum();
+  /** Returns the power of two by which the scaling multiplies the determinant. */
+  long determinantExponent() {
+    long sum = 0;
+    for (int i = 0; i < rows.length; i++) {
+      sum += rows[i] + columns[i];
+    }
+    return sum;
   }
 
   /**
    * Moves towards Bauer's optimal scaling, in which the columns are weighted by the leading
-   * eigenvector of |inverse| |a|. Returns false if that leaves the range of a double.
+   * eigenvector of |inverse| |a|. Returns false if that leaves the range of a double. Collective.
    */
-  boolean improve(Strided sizes, Strided inverseSizes) {
-    Strided weights = Strided.scalar(sizes.dtype(), 1.0).broadcastTo(rows.length, 1);
+  boolean improve(Cyclic scaled, Cyclic inverse) {
+    double[] weights = new double[rows.length];
+    Arrays.fill(weights, 1);
     for (int step = 0; step < POWER_STEPS; step++) {
-      Strided next = LocalQr.multiply(inverseSizes, LocalQr.multiply(sizes, weights));
+      double[] next = magnitudesTimes(inverse, magnitudesTimes(scaled, weights));
+      double largest = Magnitudes.largest(next);
       // The exact product is never the smaller, but cancellation may leave zeros in the inverse.
-      weights = Ufunc.apply(Op.ADD, next, weights);
-      double largest = Arrays.stream(weights.toDoubleArray()).max().orElseThrow();
-      for (int i = 0; i < rows.length; i++) {
-        weights.setDouble(weights.getDouble(i, 0) / largest, i, 0);
-      }
+      Arrays.setAll(weights, i -> Math.max(next[i], weights[i]) / largest);
     }
-    double[] sums = LocalQr.multiply(sizes, weights).toDoubleArray();
+    double[] sums = magnitudesTimes(scaled, weights);
     for (int i = 0; i < rows.length; i++) {
-      if (!(sums[i] > 0 && weights.getDouble(i, 0) > 0)) {
+      if (!(sums[i] > 0 && weights[i] > 0)) {
         return false;
       }
       rows[i] -= Math.getExponent(sums[i]);
-      columns[i] += Math.getExponent(weights.getDouble(i, 0));
+      columns[i] += Math.getExponent(weights[i]);
     }
+    changes = true;
     return true;
   }
 
-  private static int[] columnsFor(Matrix a, int[] rows) {
-    int[] columns = new int[(int) a.columns()];
-    for (int j = 0; j < columns.length; j++) {
-      int largest = NONE;
-      for (int i = 0; i < rows.length; i++) {
-        largest = Math.max(largest, exponent(a, i, j) + rows[i]);
+  private static boolean areAlike(double[] sizes) {
+    double largest = Magnitudes.largest(sizes);
+    for (double size : sizes) {
+      if (size * ALIKE < largest) {
+        return false;
       }
-      columns[j] = largest < NONE / 2 ? 0 : -largest;
     }
-    return columns;
+    return Magnitudes.shiftFor(largest) == 0;
   }
 
-  private static int exponent(Matrix a, int row, int column) {
-    Strided array = a.array();
-    double size = Math.abs(array.real().getDouble(row, column));
-    if (array.dtype().isComplex()) {
-      size = Math.max(size, Math.abs(array.imag().getDouble(row, column)));
-    }
-    return size == 0 ? NONE : Math.getExponent(size);
-  }
-
-  private static void scale(Matrix a, int[] rows, int[] columns) {
-    int parts = a.array().dtype().isComplex() ? 2 : 1;
-    long at = a.array().address();
-    try {
-      for (int column : columns) {
-        for (int row : rows) {
-          for (int part = 0; part < parts; part++, at += Double.BYTES) {
-            Raw.setDouble(at, Math.scalb(Raw.getDouble(at), row + column));
+  private static double[] rowMaxima(Cyclic a) {
+    Block local = a.local();
+    int parts = local.parts();
+    double[] maxima = new double[a.rows()];
+    local.forColumnRanges(
+        (from, to) -> {
+          double[] column = new double[a.rows() * parts];
+          double[] largest = new double[column.length];
+          for (int j = (int) from; j < to; j++) {
+            raise(largest, local.read(j, column));
           }
-        }
+          synchronized (maxima) {
+            for (int i = 0; i < largest.length; i++) {
+              maxima[i / parts] = Math.max(maxima[i / parts], largest[i]);
+            }
+          }
+        });
+    return a.team().max(maxima);
+  }
+
+  private static void raise(double[] largest, double[] values) {
+    for (int i = 0; i < largest.length; i++) {
+      largest[i] = Math.max(largest[i], Math.abs(values[i]));
+    }
+  }
+
+  private static double[] magnitudesTimes(Cyclic a, double[] x) {
+    double[] y = new double[a.rows()];
+    for (int j = 0; j < a.local().columns(); j++) {
+      double weight = x[a.global(j)];
+      for (int i = 0; i < y.length; i++) {
+        y[i] += a.local().abs(i, j) * weight;
       }
-    } finally {
-      Reference.reachabilityFence(a);
+    }
+    return a.team().sum(y);
+  }
+
+  /** Returns the exponent that brings a column close to 1 once its rows are scaled. */
+  private int unitOf(Block column) {
+    int largest = NONE;
+    for (int i = 0; i < rows.length; i++) {
+      double size = Math.max(Math.abs(column.re(i, 0)), Math.abs(column.im(i, 0)));
+      largest = Math.max(largest, size == 0 ? NONE : Math.getExponent(size) + rows[i]);
+    }
+    return largest == NONE ? 0 : -largest;
+  }
+
+  private static void scale(Block column, int[] exponents, int common) {
+    for (int i = 0; i < exponents.length; i++) {
+      int exponent = exponents[i] + common;
+      column.set(
+          i, 0, Math.scalb(column.re(i, 0), exponent), Math.scalb(column.im(i, 0), exponent));
     }
   }
 }

@@ -1,40 +1,40 @@
 package dev.tartan.linalg.internal;
 
-import dev.tartan.array.DType;
-import dev.tartan.array.Monoid;
 import dev.tartan.array.internal.Strided;
-import dev.tartan.comm.Communicator;
 import dev.tartan.comm.Received;
 
 /**
- * QR of a matrix split into blocks of rows. Each rank factors its own; the triangles, stacked, are
- * again a matrix split by rows, which moves to fewer ranks and is factored in the same way.
+ * QR of a tall matrix split into blocks of rows. Each rank factors its own; the triangles, stacked,
+ * are again a matrix split by rows, which moves to fewer ranks and is factored in the same way.
  */
 public final class Tsqr {
-  private static final int FAN_IN = 4;
+  static final int FAN_IN = 4;
 
   private Tsqr() {}
 
   /** Returns this rank's rows of q, and all of r. Collective. */
-  public static LocalQr factor(Communicator comm, Strided rows, DType dtype) {
-    long k = Math.min(comm.allReduce(rows.extent(0), Monoid.SUM), rows.extent(1));
-    LocalQr factors = factor(comm, rows, dtype, k, 1);
-    return new LocalQr(factors.q(), Strided.of(comm.broadcast(factors.r(), 0)));
+  public static LocalQr factor(Routine.Qr routine, Team team, Strided rows, boolean complex) {
+    LocalQr factors = factor(routine, team, rows, complex, 1);
+    return new LocalQr(factors.q(), Strided.of(team.comm().broadcast(factors.r(), 0)));
   }
 
   /** Only ranks that are multiples of {@code spacing} hold rows, and only rank 0 gets r. */
   private static LocalQr factor(
-      Communicator comm, Strided rows, DType dtype, long k, long spacing) {
-    LocalQr local = comm.agree(() -> LocalQr.of(rows, dtype));
-    if (spacing >= comm.size()) {
-      return comm.rank() == 0 ? local : new LocalQr(Strided.empty(dtype, 0, k), local.r());
+      Routine.Qr routine, Team team, Strided rows, boolean complex, long spacing) {
+    LocalQr local = team.agree(() -> LocalQr.of(routine, rows, complex));
+    if (spacing >= team.size()) {
+      Strided none = Strided.empty(local.q().dtype(), 0, rows.extent(1));
+      return team.rank() == 0 ? local : new LocalQr(none, local.r());
     }
     long wider = spacing * FAN_IN;
-    long[] counts = new long[comm.size()];
-    counts[(int) (comm.rank() / wider * wider)] = local.r().extent(0);
-    Received<Strided> triangles = comm.allToAllV(local.r(), counts);
-    LocalQr top = factor(comm, triangles.data(), dtype, k, wider);
-    Strided rotation = comm.allToAllV(top.q(), triangles.counts()).data();
-    return new LocalQr(comm.agree(() -> LocalQr.multiply(local.q(), rotation)), top.r());
+    long[] counts = new long[team.size()];
+    counts[(int) (team.rank() / wider * wider)] = local.r().extent(0);
+    Received<Strided> triangles = team.comm().allToAllV(local.r(), counts);
+    LocalQr top = factor(routine, team, triangles.data(), complex, wider);
+    if (!routine.withQ()) {
+      return new LocalQr(local.q(), top.r());
+    }
+    Strided rotation = team.comm().allToAllV(top.q(), triangles.counts()).data();
+    return new LocalQr(team.agree(() -> LocalQr.multiply(local.q(), rotation)), top.r());
   }
 }

@@ -1,5 +1,7 @@
 package dev.tartan.array.internal.blas;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.tartan.array.internal.UserCache;
 import java.io.File;
 import java.io.IOException;
@@ -39,6 +41,13 @@ final class BundledLibraries {
               "libopenblas.0.dylib")
           : List.of("libgcc_s.so.1", "libquadmath.so.0", "libgfortran.so.5", "libopenblas.so.0");
 
+  private static final String SHARED_NAME = "libopenblas.so.0";
+  private static final String PRIVATE_NAME = "libtartanbl.so.0";
+
+  private interface Unpacker {
+    List<Path> into(Path directory) throws IOException;
+  }
+
   private BundledLibraries() {}
 
   /** Returns the files in the order in which to load them. */
@@ -48,14 +57,34 @@ final class BundledLibraries {
       throw new IOException("no jar holds it for " + PLATFORM);
     }
     // The length tells builds apart without reading them.
-    String build = "openblas-" + PLATFORM + "-" + openBlas.openConnection().getContentLengthLong();
+    return inCache(
+        "private-" + PLATFORM + "-" + openBlas.openConnection().getContentLengthLong(),
+        BundledLibraries::unpackInto);
+  }
+
+  /**
+   * Returns a library and then a copy of it. Loading the first brings in what both need, and leaves
+   * the original as the one that others find by its name.
+   */
+  static List<Path> withCopyOf(Path library) throws IOException {
+    String build = Files.size(library) + "-" + Files.getLastModifiedTime(library).toMillis();
+    List<Path> copy =
+        inCache(
+            "private-copy-" + build,
+            directory ->
+                List.of(place(library.toUri().toURL(), directory.resolve(library.getFileName()))));
+    return List.of(library, copy.getFirst());
+  }
+
+  private static List<Path> inCache(String build, Unpacker unpacker) throws IOException {
     try {
-      return unpackInto(Files.createDirectories(UserCache.folder().resolve(build)));
+      return unpacker.into(
+          Files.createDirectories(UserCache.folder().resolve("openblas-" + build)));
     } catch (IOException noCache) {
       // A home that is read-only or missing is usual on compute nodes.
-      Path temporary = Files.createTempDirectory("tartan-" + build);
+      Path temporary = Files.createTempDirectory("tartan-openblas-" + build);
       temporary.toFile().deleteOnExit();
-      List<Path> files = unpackInto(temporary);
+      List<Path> files = unpacker.into(temporary);
       files.forEach(file -> file.toFile().deleteOnExit());
       return files;
     }
@@ -87,15 +116,28 @@ final class BundledLibraries {
     for (String name : NAMES) {
       URL source = resource(name);
       if (source != null) {
-        Path file = directory.resolve(name);
-        URLConnection entry = source.openConnection();
-        if (!Files.exists(file) || Files.size(file) != entry.getContentLengthLong()) {
-          writeAtomically(entry, file);
-        }
-        files.add(file);
+        files.add(place(source, directory.resolve(name)));
       }
     }
     return files;
+  }
+
+  private static Path place(URL source, Path file) throws IOException {
+    URLConnection entry = source.openConnection();
+    if (!Files.exists(file) || Files.size(file) != entry.getContentLengthLong()) {
+      writeAtomically(entry, file);
+    }
+    return file;
+  }
+
+  /**
+   * Linux hands a loaded library to anyone who asks for the name inside it, so the copy gets
+   * another of the same length. On macOS that would break its signature.
+   */
+  private static byte[] renamed(byte[] library) {
+    return MAC
+        ? library
+        : new String(library, ISO_8859_1).replace(SHARED_NAME, PRIVATE_NAME).getBytes(ISO_8859_1);
   }
 
   /** Ranks that race each write a file of their own, and a rename puts a whole one in place. */
@@ -106,7 +148,7 @@ final class BundledLibraries {
     try {
       try (InputStream in = entry.getInputStream();
           FileChannel out = FileChannel.open(partial, StandardOpenOption.WRITE)) {
-        in.transferTo(Channels.newOutputStream(out));
+        Channels.newOutputStream(out).write(renamed(in.readAllBytes()));
         out.force(false);
       }
       Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);

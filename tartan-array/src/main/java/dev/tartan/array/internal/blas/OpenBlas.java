@@ -17,8 +17,10 @@ import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The OpenBLAS library, with its CBLAS and LAPACKE functions, loaded when first asked for. It runs
- * on the calling thread alone: embedded ranks share the library, so its own pool cannot serve them.
+ * The OpenBLAS library, with its BLAS and LAPACK functions, loaded when first asked for. It runs on
+ * the calling thread alone: embedded ranks share the library, so its own pool cannot serve them.
+ * Its thread count is global, so Tartan loads a copy that no other library in the process can
+ * reach.
  */
 public final class OpenBlas {
   /** Names a library to load in place of the bundled one, or is {@code none}. */
@@ -59,20 +61,27 @@ public final class OpenBlas {
   }
 
   /**
-   * Links one of the library's functions; its integers are 32 bits wide.
+   * Finds one of the library's functions; its integers are 32 bits wide.
    *
    * @throws IllegalStateException if the library or the function is missing
    */
-  public static MethodHandle function(String name, FunctionDescriptor signature) {
+  public static MemorySegment address(String name) {
     SymbolLookup symbols = Library.LOADED.symbols;
     if (symbols == null) {
       throw new IllegalStateException(name + " needs OpenBLAS, which is " + describe());
     }
-    return link(symbols, name, signature);
+    return symbols
+        .find(name)
+        .orElseThrow(() -> new IllegalStateException("OpenBLAS lacks " + name));
+  }
+
+  /** Links the function at {@link #address}. */
+  public static MethodHandle function(String name, FunctionDescriptor signature) {
+    return Linker.nativeLinker().downcallHandle(address(name), signature);
   }
 
   /** Returns what to throw for what a handle threw; an error is thrown as it is. */
-  static RuntimeException failure(Throwable thrown) {
+  public static RuntimeException failure(Throwable thrown) {
     if (thrown instanceof Error error) {
       throw error;
     }
@@ -94,7 +103,10 @@ public final class OpenBlas {
       return new Library(null, "turned off by -D" + PROPERTY + "=none");
     }
     try {
-      return open(chosen == null ? BundledLibraries.unpack() : List.of(Path.of(chosen)));
+      return open(
+          chosen == null
+              ? BundledLibraries.unpack()
+              : BundledLibraries.withCopyOf(Path.of(chosen)));
     } catch (IOException | RuntimeException e) {
       String why =
           "not loaded (%s); add org.bytedeco:openblas with this platform's classifier to the class"
