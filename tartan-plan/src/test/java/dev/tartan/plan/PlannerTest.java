@@ -12,6 +12,7 @@ import dev.tartan.plan.internal.Scenario;
 import dev.tartan.plan.internal.cost.Arithmetic;
 import dev.tartan.plan.internal.cost.Costs;
 import dev.tartan.plan.internal.cost.Machine;
+import dev.tartan.plan.internal.cost.Storage;
 import dev.tartan.plan.internal.program.Program;
 import dev.tartan.plan.internal.program.Stage;
 import java.util.Arrays;
@@ -87,6 +88,19 @@ class PlannerTest {
     double fastest =
         Planner.candidates(problem).stream().mapToDouble(Plan::seconds).min().orElseThrow();
     assertEquals(fastest, Planner.plan(problem).seconds());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2,100,true", "7,100,true", "2,300,false", "7,300,false"})
+  void workOnWholeOperandsIsSharedOnlyIfItRepaysTheWaiting(int ranks, long side, boolean whole) {
+    Storage operand = Storage.dense(Distribution.replicated(ranks, side, side), 8, false);
+    Problem split = matmul(ranks, side, side, side);
+    Program plan =
+        Planner.plan(
+            Problem.plain(
+                split.equation(), List.of(operand, operand), split.arithmetic(), split.machine()));
+    assertEquals(whole, plan.distribution().isReplicated(), plan::toString);
+    assertEquals(0, plan.maxBytesReceivedPerRank());
   }
 
   @Test

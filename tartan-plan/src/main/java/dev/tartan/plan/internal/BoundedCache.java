@@ -3,6 +3,7 @@ package dev.tartan.plan.internal;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Remembers a bounded number of values, for all threads. A hit takes no lock. When it is full it
@@ -15,6 +16,11 @@ public final class BoundedCache<K, V> {
   /** A cache of at most {@code capacity} values. */
   public BoundedCache(int capacity) {
     this.capacity = capacity;
+  }
+
+  /** The key's value, if there is one yet. */
+  public @Nullable V find(K key) {
+    return values.get(key);
   }
 
   /** The key's value, made now if need be. Threads that ask together make it once. */

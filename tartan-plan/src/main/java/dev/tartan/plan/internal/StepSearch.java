@@ -24,6 +24,8 @@ final class StepSearch {
   private static final long MOST_ROUNDS = 4096;
   private static final int ROUND_LABELS_TO_TRY = 4;
 
+  private static final int SHARING_EXCHANGES = 4;
+
   private final Task task;
   private final Equation equation;
   private final List<Option> inOneRound = new ArrayList<>();
@@ -166,7 +168,24 @@ final class StepSearch {
     if (task.last()) {
       stages.addAll(FinishPricing.price(task.problem(), step).stages());
     }
-    return new Option(step, Stage.seconds(stages) + laterSeconds(step), Stage.peakBytes(stages));
+    return new Option(
+        step,
+        Stage.seconds(stages) + sharingSeconds(step) + laterSeconds(step),
+        Stage.peakBytes(stages));
+  }
+
+  /**
+   * Ranks that each hold all inputs need never wait for each other. Once the work is shared out
+   * they must, now or in later operations, so work that is too small to repay that is not cut.
+   */
+  private double sharingSeconds(Step step) {
+    boolean whole =
+        task.inputs().stream()
+            .allMatch(input -> Distributions.isWholeOnEveryRank(input.distribution()));
+    boolean placed = task.last() && task.problem().output().target() != null;
+    return whole && !placed && !step.mapping().cuts().isEmpty()
+        ? SHARING_EXCHANGES * task.problem().machine().latency(1)
+        : 0;
   }
 
   /** Cutting up a result tends to cost its next user an exchange, so it must gain at least that. */

@@ -7,7 +7,6 @@ import dev.tartan.internal.op.Interpreters;
 import dev.tartan.internal.op.Lists;
 import dev.tartan.internal.op.Value;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +43,10 @@ public final class Selection {
   /** Returns {@code tensor[items]}. */
   public static Value read(Value tensor, List<Item> items) {
     List<Value> all = Item.meeting(items, tensor);
+    if (all.size() == 1 && !tensor.isSparse() && tensor.world().size() == 1) {
+      // Views of a whole array leave nothing to free.
+      return new Selection(tensor, items, List.of()).view();
+    }
     return Interpreters.steps(
         all.getFirst(),
         () -> {
@@ -70,14 +73,25 @@ public final class Selection {
   }
 
   boolean takesAll() {
-    return Arrays.equals(box, Slice.all(tensor.shape()));
+    for (int axis = 0; axis < box.length; axis++) {
+      Slice slice = box[axis];
+      if (slice.start() != 0 || slice.step() != 1 || slice.count() != tensor.extent(axis)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private int spareAxes(List<Item> items) {
-    if (items.stream().filter(item -> item instanceof Item.Ellipsis).count() > 1) {
+    int ellipses = 0;
+    int named = 0;
+    for (Item item : items) {
+      ellipses += item instanceof Item.Ellipsis ? 1 : 0;
+      named += item.axes();
+    }
+    if (ellipses > 1) {
       throw new IllegalArgumentException("an index may hold only one ellipsis: " + items);
     }
-    int named = items.stream().mapToInt(Item::axes).sum();
     if (named > box.length) {
       throw new IllegalArgumentException(
           "the index %s names %d axes, but the tensor has shape %s"

@@ -9,11 +9,13 @@ import dev.tartan.internal.exec.common.Shard;
 import dev.tartan.internal.exec.common.Temporaries;
 import dev.tartan.internal.exec.contract.Evaluation;
 import dev.tartan.internal.exec.contract.Machines;
+import dev.tartan.internal.exec.contract.PlainProducts;
 import dev.tartan.internal.exec.dense.DenseShard;
 import dev.tartan.internal.exec.dense.rules.Cumulative;
 import dev.tartan.internal.exec.dense.rules.DenseLanes;
 import dev.tartan.internal.exec.dense.rules.DenseMap;
 import dev.tartan.internal.exec.dense.rules.DenseRules;
+import dev.tartan.internal.exec.dense.rules.KnownViews;
 import dev.tartan.internal.exec.dense.shape.Joining;
 import dev.tartan.internal.exec.sparse.SparseRules;
 import dev.tartan.internal.exec.sparse.SparseShard;
@@ -39,6 +41,7 @@ import dev.tartan.internal.op.View;
 import dev.tartan.internal.op.Visit;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The eager interpreter. It runs each primitive's rule for its operands' storage, as an {@link
@@ -67,7 +70,7 @@ public final class Executor implements Interpreter {
 
   @Override
   public List<Value> apply(Ranks ranks, Primitive primitive, List<Value> operands) {
-    Value quick = primitive instanceof ElementMap map ? DenseMap.quickly(map, operands) : null;
+    Value quick = quickly(primitive, operands);
     if (quick != null) {
       return List.of(quick);
     }
@@ -79,6 +82,19 @@ public final class Executor implements Interpreter {
             primitive instanceof Opaque opaque
                 ? run(world, opaque, operands)
                 : List.of(rule(world, primitive, operands)));
+  }
+
+  /** Small or remembered work that needs nothing of an {@link Operation}; else null. */
+  private static @Nullable Value quickly(Primitive primitive, List<Value> operands) {
+    if (primitive instanceof ElementMap map) {
+      return DenseMap.quickly(map, operands);
+    }
+    if (primitive instanceof Contract contract) {
+      return PlainProducts.run(contract, operands);
+    }
+    return primitive instanceof View view && operands.getFirst() instanceof DenseShard x
+        ? KnownViews.find(view, x)
+        : null;
   }
 
   @Override

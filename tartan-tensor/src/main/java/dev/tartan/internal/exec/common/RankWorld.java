@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** One rank's side of a world: its communicator, its subworlds, and what operations cache on it. */
 public final class RankWorld implements Ranks {
   /** From this size on, agreeing that an allocation worked costs little beside using it. */
-  private static final double AGREED_BYTES = 1 << 20;
+  public static final double AGREED_BYTES = 1 << 20;
 
   /** State cached on a world that holds something to free, such as communicators. */
   public interface Resource {

@@ -75,6 +75,10 @@ public final class DenseRules {
   }
 
   public static DenseShard view(View view, DenseShard x) {
+    return KnownViews.note(view, x, rearranged(view, x));
+  }
+
+  private static DenseShard rearranged(View view, DenseShard x) {
     return switch (view) {
       case View.Transpose it -> x.transposed(Lists.ints(it.order()));
       case View.Section it -> Slicing.of(x, it.box().toArray(Slice[]::new));
