@@ -13,11 +13,22 @@ PYTHON_PEERS = ("numpy", "heat-ranks", "heat-threads")
 suite = Suite("ElementwiseBench")
 for name in ["add", "exp", "sum", "sum axis 0", "sum axis 1"]:
     suite.case(name, at_most=0.9)
-for name in ["times scalar", "max", "var axis 0"]:
+for name in ["times scalar", "max", "max axis 1", "var axis 0"]:
     suite.case(name, at_most=0.9, peers=PYTHON_PEERS)
 suite.case("add 16 elements", at_most=2.0, peers=("numpy",))
 # Its target is twice the time of Tartan's own "sum".
 suite.case("reproducible sum", peers=("numpy",))
+# Complex128 squares of these sides: one fits the second-level cache, and the other fits none.
+for name in ["add", "multiply", "exp", "abs"]:
+    for side in (128, 2048):
+        suite.case(f"complex {name} {side}", at_most=1.1, peers=("numpy",))
+
+
+def run_complex(np, name, side, measure):
+    real = np.arange(side * side).reshape(side, side) % 1000 / 1000
+    x = real + 1j * (1 - real)
+    operands = (x, x * x)[: getattr(np, name).nin]
+    measure(lambda: getattr(np, name)(*operands), lambda result: np.abs(result).sum())
 
 
 def run(library, arange, case, measure):
@@ -34,6 +45,7 @@ def run(library, arange, case, measure):
         "sum axis 1": lambda: x.sum(axis=1),
         "times scalar": lambda: x * 1.5,
         "max": x.max,
+        "max axis 1": lambda: library.max(x, axis=1),
         "var axis 0": lambda: x.var(axis=0),
     }[case]
     measure(work, lambda result: (result * result).sum().item())
@@ -43,6 +55,9 @@ def run(library, arange, case, measure):
 def numpy(case, measure):
     import numpy as np
 
+    if case.startswith("complex "):
+        _, name, side = case.split()
+        return run_complex(np, name, int(side), measure)
     run(np, lambda n: np.arange(n, dtype=np.float64), case, measure)
 
 

@@ -5,6 +5,7 @@ import dev.tartan.Reductions;
 import dev.tartan.Tensor;
 import dev.tartan.World;
 import dev.tartan.array.DType;
+import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
@@ -24,6 +25,11 @@ final class ElementwiseBench implements Suite {
       runEverything(world);
       everythingHasRun = true;
     }
+    System.setProperty("tartan.reproducible", String.valueOf(name.startsWith("reproducible")));
+    if (name.startsWith("complex ")) {
+      runComplex(world, name.split(" ", -1), watch);
+      return;
+    }
     Tensor x = input(world, name.equals("add 16 elements") ? 4 : SIDE).div(1000);
     Tensor y = x.mul(x);
     Supplier<Tensor> work =
@@ -35,11 +41,26 @@ final class ElementwiseBench implements Suite {
           case "sum axis 1" -> () -> x.sum(1);
           case "times scalar" -> () -> x.mul(1.5);
           case "max" -> x::max;
+          case "max axis 1" -> () -> x.max(1);
           case "var axis 0" -> () -> Reductions.var(x, 0);
           default -> throw new IllegalArgumentException("no case " + name);
         };
-    System.setProperty("tartan.reproducible", String.valueOf(name.startsWith("reproducible")));
     watch.measure(work, result -> result.mul(result).sum().toDouble());
+  }
+
+  private static void runComplex(World world, String[] words, Stopwatch watch) throws IOException {
+    Tensor real = input(world, Long.parseLong(words[2])).div(1000);
+    Tensor x = Elementwise.complex(real, Elementwise.subtract(1, real));
+    Tensor y = x.mul(x);
+    Supplier<Tensor> work =
+        switch (words[1]) {
+          case "add" -> () -> x.add(y);
+          case "multiply" -> () -> x.mul(y);
+          case "exp" -> () -> Elementwise.exp(x);
+          case "abs" -> () -> Elementwise.abs(x);
+          default -> throw new IllegalArgumentException("no function " + words[1]);
+        };
+    watch.measure(work, result -> Elementwise.abs(result).sum().toDouble());
   }
 
   private static Tensor input(World world, long side) {
