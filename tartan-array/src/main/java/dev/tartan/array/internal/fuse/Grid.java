@@ -20,6 +20,9 @@ final class Grid {
   /** The elements of a tile, few enough that its buffers stay in the first-level cache. */
   private static final int TILE = 2048;
 
+  /** With folds and more steps than this there are several buffers, so tiles are half as large. */
+  private static final int FEW_STEPS = 6;
+
   /** Rows shorter than this do not fill the lanes. */
   private static final int SHORT = 16;
 
@@ -76,20 +79,21 @@ final class Grid {
     long preferred = (whole & others) != 0 ? whole : across != 0 ? across : down;
     rowAxis = innermost(preferred != 0 ? preferred : others, Space.NO_ROWS);
     foldedSides = sides(folded);
+    int tile = ((whole | folded) != 0 && steps > FEW_STEPS) ? TILE / 2 : TILE;
     long fewestRows =
         has(whole, rowAxis)
             ? extents[rowAxis]
-            : has(across, rowAxis) ? TILE / CROSSED : has(down, rowAxis) ? Fold.WAYS / 2 : 1;
-    long mostColumns = TILE / Math.min(fewestRows, extents[rowAxis]);
+            : has(across, rowAxis) ? tile / CROSSED : has(down, rowAxis) ? Fold.WAYS / 2 : 1;
+    long mostColumns = tile / Math.min(fewestRows, extents[rowAxis]);
     columns = (int) (has(whole, columnAxis) ? extents[columnAxis] : evenChunk(mostColumns));
-    long wantedRows = has(down, rowAxis) ? Math.max(Fold.WAYS, TILE / columns) : 0;
+    long wantedRows = has(down, rowAxis) ? Math.max(Fold.WAYS, tile / columns) : 0;
     rows =
         (int)
             Math.min(
                 extents[rowAxis],
                 has(whole, rowAxis)
                     ? WHOLE_ROWS
-                    : Math.max(wantedRows, Math.ceilDiv(TILE, columns)));
+                    : Math.max(wantedRows, Math.ceilDiv(tile, columns)));
     order = IntStream.concat(cutAxes(domain & folded), cutAxes(domain & ~folded)).toArray();
     counts = new long[order.length];
     long[] tiles = {1, 1};

@@ -61,7 +61,8 @@ public final class LoopProgram {
    * nothing otherwise, and is not shifted.
    */
   public BoundLoop bind(long[] shape, List<Access> inputs, List<Access> outputs) {
-    return new PassPlanner(this, new Space(this, shape, inputs, outputs)).plan();
+    Graph graph = Graph.of(this, new Space(this, shape, inputs, outputs));
+    return new PassPlanner(Unrolling.of(graph)).plan();
   }
 
   /**

@@ -26,7 +26,6 @@ final class PassPlanner {
   /** What the sinks of one pass share. A pass reads only temporaries of lower levels. */
   private record Group(int level, long domain, long folded) {}
 
-  private final List<Integer> results;
   private final Space space;
   private final Graph graph;
   private final Extras extras;
@@ -41,58 +40,32 @@ final class PassPlanner {
   /** The axis that is folded inside tiles, as a set, which may be empty. */
   private long inTile;
 
-  PassPlanner(LoopProgram program, Space space) {
-    this.space = space;
-    results = program.results;
-    graph = new Graph(space, program.steps);
+  PassPlanner(Graph graph) {
+    this.graph = graph;
+    space = graph.space;
     extras = new Extras(space);
-    needs = new long[program.steps.size()];
+    needs = new long[graph.steps.size()];
     levels = new int[needs.length];
   }
 
   BoundLoop plan() {
-    Map<Integer, View> outputs = outputsWithElements();
-    List<Integer> wanted = outputs.keySet().stream().map(results::get).toList();
+    List<Integer> wanted = graph.outputs.stream().map(Sink::value).toList();
     storeConstants(graph.neededFor(wanted));
     List<Integer> values = graph.neededFor(wanted);
     boolean[] feeds = new boolean[needs.length];
     for (int value : values) {
       graph.steps.get(value).operands().forEach(operand -> feeds[operand] = true);
     }
-    outputs.forEach(
-        (output, view) ->
-            feeds[results.get(output)] |= view.axes != graph.varies[results.get(output)]);
+    for (Sink output : graph.outputs) {
+      feeds[output.value()] |= output.target().axes != graph.varies[output.value()];
+    }
     values.forEach(value -> place(value, feeds[value]));
-    outputs.forEach((output, view) -> write(results.get(output), view, feeds[results.get(output)]));
+    graph.outputs.forEach(output -> write(output.value(), output.target(), feeds[output.value()]));
     List<Group> order = new ArrayList<>(groups.keySet());
     order.sort(Comparator.comparingInt(Group::level));
     joinLast(order);
     order.forEach(group -> addPass(group, groups.getOrDefault(group, List.of())));
     return new BoundLoop(space.views.size(), extras, passes);
-  }
-
-  /** In an empty space, only what has been folded over all its empty axes has elements. */
-  private Map<Integer, View> outputsWithElements() {
-    long[] folded = new long[needs.length];
-    for (int value = 0; value < folded.length; value++) {
-      folded[value] = graph.foldedBy(value);
-      for (int operand : graph.steps.get(value).operands()) {
-        folded[value] |= folded[operand];
-      }
-    }
-    Map<Integer, View> outputs = new LinkedHashMap<>();
-    for (int output = 0; output < results.size(); output++) {
-      int value = results.get(output);
-      View view = space.views.get(space.views.size() - results.size() + output);
-      if (space.size(view.axes | graph.varies[value] | (space.all() & ~folded[value])) == 0) {
-        continue;
-      }
-      if ((graph.varies[value] & ~view.axes) != 0) {
-        throw new IllegalArgumentException("output " + output + " varies where its stride is 0");
-      }
-      outputs.put(output, view);
-    }
-    return outputs;
   }
 
   private void storeConstants(List<Integer> values) {

@@ -121,7 +121,7 @@ final class Port {
   }
 
   private long start(long[] addresses, Workspace at) {
-    long address = addresses[view.array];
+    long address = addresses[view.array] + view.offset;
     for (long rest = view.axes; rest != 0; rest &= rest - 1) {
       int axis = Long.numberOfTrailingZeros(rest);
       address += element(axis, at) * view.steps[axis];

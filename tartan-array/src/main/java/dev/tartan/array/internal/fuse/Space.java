@@ -66,8 +66,21 @@ final class Space {
         steps[axis] = axes.get(axis).steps[array];
         firsts[axis] = axes.get(axis).firsts[array];
       }
-      views.add(new View(array, types.get(array), steps, firsts));
+      views.add(new View(array, 0, types.get(array), steps, firsts));
     }
+  }
+
+  private Space(Space whole, int dropped) {
+    views.addAll(whole.views);
+    axes.addAll(whole.axes);
+    axes.set(dropped, new Axis(-1, 1, 0));
+    extents = whole.extents.clone();
+    extents[dropped] = 1;
+  }
+
+  /** Returns the space in which an axis has shrunk to extent 1. */
+  Space without(int axis) {
+    return new Space(this, axis);
   }
 
   static boolean has(long set, int axis) {
@@ -76,7 +89,11 @@ final class Space {
 
   /** Returns the set of all axes whose extent is not 1. */
   long all() {
-    return (-1L >>> (Long.SIZE - extents.length)) & ~((1L << NO_ROWS) | (1L << NO_COLUMNS));
+    long set = 0;
+    for (int axis = 0; axis < extents.length; axis++) {
+      set |= extents[axis] == 1 ? 0 : 1L << axis;
+    }
+    return set;
   }
 
   /** Returns the set that some of the program's axes have become. */
@@ -110,7 +127,7 @@ final class Space {
         step *= extents[axis];
       }
     }
-    return new View(array, type, steps, new long[extents.length]);
+    return new View(array, 0, type, steps, new long[extents.length]);
   }
 
   private void collect(long[] shape, List<DType> types, List<Access> accesses, int inputs) {

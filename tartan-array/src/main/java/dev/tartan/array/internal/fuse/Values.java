@@ -69,13 +69,16 @@ public abstract sealed class Values permits LoopProgram.Builder {
       common = common.promote(dtype(operand));
     }
     Kernel kernel = Kernels.of(op, common);
-    if (op == Op.POW && kernel.input().isFloating()) {
-      Op fixed = Powers.withExponent(known.getOrDefault(operands[1], Double.NaN));
-      if (fixed != null) {
-        return apply(fixed, cast(operands[0], kernel.input()));
-      }
+    DType type = kernel.input();
+    double last = known.getOrDefault(operands[operands.length - 1], Double.NaN);
+    Op fixed = (op == Op.POW && type.isFloating()) ? Powers.withExponent(last) : null;
+    if (fixed != null) {
+      return apply(fixed, cast(operands[0], type));
     }
-    int[] read = castAll(operands, kernel.input());
+    if (op == Op.DIVIDE && type.isFloating() && hasExactReciprocal(last)) {
+      return apply(Op.MULTIPLY, cast(operands[0], type), constant(type, 1 / last));
+    }
+    int[] read = castAll(operands, type);
     return kernel.isIdentity() ? read[0] : add(new Step.Apply(op), kernel.output(), read);
   }
 
@@ -116,6 +119,11 @@ public abstract sealed class Values permits LoopProgram.Builder {
     long[] words = new long[2];
     MemorySegment.copy(scalar.segment(), 0, MemorySegment.ofArray(words), 0, scalar.byteSize());
     return new Step.Constant(words[0], words[1]);
+  }
+
+  private static boolean hasExactReciprocal(double value) {
+    int exponent = Math.getExponent(value);
+    return Math.abs(exponent) < Float.MAX_EXPONENT && Math.abs(value) == Math.scalb(1.0, exponent);
   }
 
   private int call(Object function, Kernel kernel, int... operands) {

@@ -7,6 +7,9 @@ final class View {
   /** The array's place among a run's addresses. */
   final int array;
 
+  /** The bytes from that address to the first element. */
+  final long offset;
+
   final DType type;
 
   /** In bytes. */
@@ -18,7 +21,8 @@ final class View {
   /** The set of axes along which the elements differ, as bits. */
   final long axes;
 
-  View(int array, DType type, long[] steps, long[] firsts) {
+  View(int array, long offset, DType type, long[] steps, long[] firsts) {
+    this.offset = offset;
     this.array = array;
     this.type = type;
     this.steps = steps;
@@ -32,6 +36,16 @@ final class View {
 
   int bytes() {
     return type.byteSize();
+  }
+
+  /** Returns the elements at one position of an axis. */
+  View at(int axis, long position, long extent) {
+    long[] otherSteps = steps.clone();
+    long[] otherFirsts = firsts.clone();
+    otherSteps[axis] = 0;
+    otherFirsts[axis] = 0;
+    long skipped = (position + firsts[axis]) % extent * steps[axis];
+    return new View(array, offset + skipped, type, otherSteps, otherFirsts);
   }
 
   /** Returns whether a SIMD loop along an axis can use the elements where they lie. */

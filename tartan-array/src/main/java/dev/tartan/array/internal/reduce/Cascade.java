@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tartan.array.internal.elementwise.Fold;
 import dev.tartan.array.internal.elementwise.Kernel;
-import dev.tartan.array.internal.elementwise.Loop;
 import dev.tartan.array.internal.elementwise.Scratch;
 import dev.tartan.array.internal.elementwise.TileCopy;
 import dev.tartan.array.internal.elementwise.TileCursor;
@@ -23,7 +22,6 @@ final class Cascade implements Accumulation.Accumulator {
   private static final int LEVELS = 22;
 
   private final Fold fold;
-  private final Loop pair;
   private final int bytes;
   private final long slotBytes;
   private final long regroupedBytes;
@@ -36,7 +34,6 @@ final class Cascade implements Accumulation.Accumulator {
   Cascade(Kernel kernel, Tiling tiling, Scratch scratch) {
     this.scratch = scratch;
     fold = requireNonNull(kernel.fold());
-    pair = kernel.loop();
     bytes = kernel.input().byteSize();
     slotBytes = (long) tiling.columns().chunk() * bytes;
     regroupedBytes = (tiling.rows().chunk() / WAYS + WAYS) * slotBytes;
@@ -91,13 +88,7 @@ final class Cascade implements Accumulation.Accumulator {
       levels[level] = scratch.take(WAYS * slotBytes);
     }
     long out = levels[level] + filled[level]++ * slotBytes;
-    if (count == WAYS || count == 1 || columns < Tiling.SHORT_ROW) {
-      fold.run(out, rows, step, count, columns);
-    } else {
-      for (int row = 1; row < count; row++) {
-        pair.run(out, row == 1 ? rows : out, rows + row * step, 0, columns);
-      }
-    }
+    fold.run(out, rows, step, count, columns);
     highest = Math.max(highest, level);
     if (filled[level] == WAYS) {
       carry(level, columns);

@@ -27,6 +27,13 @@ public final class Folds implements Accumulation {
 
   /** As {@link #fold(Op, Strided, int...)}, for an expression's values cast to {@code dtype}. */
   public static Strided fold(Op op, Expression terms, DType dtype, int... axes) {
+    Strided first = terms.operands().getFirst();
+    if (terms.kernel().isIdentity() && terms.dtype() == dtype && first.dtype() == dtype) {
+      Strided results = LastAxes.fold(op, first, axes);
+      if (results != null) {
+        return results;
+      }
+    }
     return ReduceDriver.reduce(terms, new Folds(op, dtype), axes).select(-1, 0);
   }
 
