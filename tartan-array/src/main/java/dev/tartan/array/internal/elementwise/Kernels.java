@@ -3,7 +3,6 @@ package dev.tartan.array.internal.elementwise;
 import static java.util.Objects.requireNonNull;
 
 import dev.tartan.array.DType;
-import dev.tartan.array.internal.Simd;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the best loops that this machine has. Threads that race only find the same ones twice. */
@@ -38,7 +37,7 @@ public final class Kernels {
     Kernel kernel = CASTS[slot];
     if (kernel == null) {
       kernel = new Kernel(from, to, LoopIndex.scalarCast(from, to), null);
-      if (Simd.AVAILABLE && from != to) {
+      if (from != to) {
         Loop loop =
             new Tiers.OfLoop(kernel, Tiers.UNVECTORISED, () -> LoopIndex.vectorCast(from, to));
         kernel = new Kernel(from, to, loop, null);
@@ -54,10 +53,8 @@ public final class Kernels {
     int slot = op.ordinal() * TYPES + dtype.ordinal();
     RowFold fold = ROW_FOLDS[slot];
     if (fold == null) {
-      fold = requireNonNull(LoopIndex.scalarRowFold(dtype, op));
-      if (Simd.AVAILABLE) {
-        fold = new Tiers.OfRowFold(fold, dtype, () -> LoopIndex.vectorRowFold(dtype, op));
-      }
+      RowFold scalar = requireNonNull(LoopIndex.scalarRowFold(dtype, op));
+      fold = new Tiers.OfRowFold(scalar, dtype, () -> LoopIndex.vectorRowFold(dtype, op));
       ROW_FOLDS[slot] = fold;
     }
     return fold;
@@ -90,7 +87,7 @@ public final class Kernels {
     if (op == Op.POW && input.isFloating()) {
       return new Kernel(input, input, new Powers(input, scalar.loop()), null);
     }
-    int calls = Simd.AVAILABLE ? vectorCalls(op, input) : 0;
+    int calls = vectorCalls(op, input);
     if (calls == 0) {
       return scalar;
     }

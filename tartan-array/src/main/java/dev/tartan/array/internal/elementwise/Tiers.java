@@ -2,6 +2,7 @@ package dev.tartan.array.internal.elementwise;
 
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.Raw;
+import dev.tartan.array.internal.Simd;
 import dev.tartan.array.internal.Warmup;
 import java.lang.foreign.Arena;
 import java.util.function.Supplier;
@@ -50,7 +51,7 @@ abstract class Tiers<T> {
   Tiers(T scalar, Supplier<@Nullable T> lookup) {
     this.scalar = scalar;
     vector = scalar;
-    warmup = new Warmup(THRESHOLD, () -> prepare(lookup.get()));
+    warmup = new Warmup(THRESHOLD, () -> prepare(Simd.AVAILABLE ? lookup.get() : null));
   }
 
   /** Takes every branch of a SIMD loop, over several rounds. */

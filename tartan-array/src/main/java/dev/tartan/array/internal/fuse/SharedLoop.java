@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The emitted loop of all stages with the same instructions, from a bounded cache. */
 final class SharedLoop {
-  static final int CAPACITY = 512;
+  private static final int CAPACITY = 512;
 
   /** The instructions on elements after which a loop is worth emitting: some milliseconds. */
   private static final long THRESHOLD = 10_000_000;
@@ -18,16 +18,23 @@ final class SharedLoop {
   /** What the call of a leaf loop costs, in elements. */
   private static final int CALL = 64;
 
+  /** Shorter rows are no reason to emit a loop. */
+  private static final int FEWEST_COLUMNS = 8;
+
   /** Calls without rows are cheap, and count towards the JIT's threshold like any other. */
   private static final int EMPTY_CALLS = 24;
 
+  /** In bytes. The lanes of a mask must fit a long. */
+  private static final int WIDEST_VECTOR = Long.SIZE;
+
   /** While a loop is exercised, all its slots are these few vectors, whatever they hold. */
-  private static final long SCRATCH = Arena.global().allocate(6L * Simd.VECTOR_BYTES + 1).address();
+  private static final long SCRATCH = Arena.global().allocate(6L * WIDEST_VECTOR).address();
 
   private static final Map<List<Instruction>, SharedLoop> RECENTLY_USED =
       new LinkedHashMap<>(16, 0.75f, true);
 
-  final int lanes;
+  /** Known once there is a loop. Asking the Vector API any sooner would delay short programs. */
+  int lanes;
 
   final Warmup warmup = new Warmup(THRESHOLD, this::prepare);
 
@@ -38,14 +45,9 @@ final class SharedLoop {
   private SharedLoop(List<Instruction> code, int width) {
     this.code = code;
     this.width = width;
-    lanes = Simd.VECTOR_BYTES / width;
   }
 
-  /** Returns null if the machine has no vectors. */
-  static synchronized @Nullable SharedLoop of(List<Instruction> code, int width) {
-    if (!Simd.AVAILABLE || Simd.VECTOR_BYTES / width > Long.SIZE) {
-      return null;
-    }
+  static synchronized SharedLoop of(List<Instruction> code, int width) {
     SharedLoop shared = RECENTLY_USED.computeIfAbsent(code, _ -> new SharedLoop(code, width));
     if (RECENTLY_USED.size() > CAPACITY) {
       RECENTLY_USED.remove(RECENTLY_USED.keySet().iterator().next());
@@ -53,12 +55,20 @@ final class SharedLoop {
     return shared;
   }
 
-  /** Returns the loop if it is compiled; else the caller computes this tile with leaf loops. */
+  /**
+   * Returns the loop if it is compiled and fits; else the caller computes this tile with leaf
+   * loops.
+   */
   @Nullable EmittedLoop loopFor(int rows, int columns) {
-    return warmup.ready((long) rows * (columns + CALL) * code.size()) ? prepared : null;
+    long work = columns < FEWEST_COLUMNS ? 0 : (long) rows * (columns + CALL) * code.size();
+    return (warmup.ready(work) && columns >= lanes) ? prepared : null;
   }
 
-  private Runnable prepare() {
+  private @Nullable Runnable prepare() {
+    if (!Simd.AVAILABLE || Simd.VECTOR_BYTES > WIDEST_VECTOR) {
+      return null;
+    }
+    lanes = Simd.VECTOR_BYTES / width;
     EmittedLoop emitted = Emitter.emit(code, width);
     prepared = emitted;
     int columns = 3 * lanes - 1;

@@ -49,7 +49,7 @@ final class Stage implements TileStep {
       columns *= rows;
       rows = 1;
     }
-    if (shared != null && columns >= shared.lanes) {
+    if (shared != null) {
       EmittedLoop loop = shared.loopFor(rows, columns);
       if (loop != null) {
         runEmitted(loop, shared.lanes, at, rows, columns);

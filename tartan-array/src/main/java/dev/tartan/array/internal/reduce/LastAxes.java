@@ -82,7 +82,8 @@ final class LastAxes {
   private void wholeRows(long out, long rows, long count) {
     int batch = GRAIN / length;
     for (long row = 0; row < count; row += batch) {
-      along.run(out + row * bytes, rows + row * step, step, (int) Math.min(batch, count - row), length);
+      along.run(
+          out + row * bytes, rows + row * step, step, (int) Math.min(batch, count - row), length);
     }
   }
 
@@ -96,12 +97,18 @@ final class LastAxes {
         int pieces = 0;
         for (int done = 0; done < length; done += piece) {
           long start = rows + row * step + done * bytes;
-          along.run(parts + pieces++ * partStep, start, step, together, Math.min(piece, length - done));
+          along.run(
+              parts + pieces++ * partStep, start, step, together, Math.min(piece, length - done));
         }
         int groups = 0;
         for (int done = 0; done < pieces; done += WAYS) {
           long first = parts + done * partStep;
-          down.run(parts + groups++ * partStep, first, partStep, Math.min(WAYS, pieces - done), together);
+          down.run(
+              parts + groups++ * partStep,
+              first,
+              partStep,
+              Math.min(WAYS, pieces - done),
+              together);
         }
         down.run(out + row * bytes, parts, partStep, groups, together);
       }
