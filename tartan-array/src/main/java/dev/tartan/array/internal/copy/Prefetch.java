@@ -28,9 +28,20 @@ public final class Prefetch {
         sum += Raw.getByte(address & Raw.ADDRESS);
       }
     }
-    // A store on every call would make threads fight over the line.
-    if (sum == Long.MIN_VALUE) {
-      sink = sum;
-    }
+    use(sum);
   }
+
+  /** The same from {@code origin} to {@code last} bytes on, up to two lines, in evenly spaced rows. */
+  public static void columns(long origin, long last, long step, int rows) {
+    long sum = 0;
+    for (long at = origin, end = origin + rows * step; at != end; at += step) {
+      sum += Raw.getByte(at & Raw.ADDRESS);
+      sum += Raw.getByte((at + last / 2) & Raw.ADDRESS) + Raw.getByte((at + last) & Raw.ADDRESS);
+    }
+    use(sum);
+  }
+
+  private static void use(long sum) {
+    // A store on every call would make threads fight over the line.
+    if (sum == Long.MIN_VALUE) { sink = sum; } }
 }

@@ -5,17 +5,20 @@ import static dev.tartan.array.internal.fft.Lanes.COUNT;
 import static dev.tartan.array.internal.fft.Lanes.SLOT;
 
 import dev.tartan.array.internal.Raw;
+import dev.tartan.array.internal.copy.Prefetch;
 
 /**
  * Moves eight lines into and out of {@link Lanes}. They lie at eight offsets from a given one.
  * Where there are fewer, the last offset is repeated.
  */
 final class LineLoops {
-  private LineLoops() {}
+  private static final long SHORT_ROW_BYTES = 4096;
+
+private LineLoops() {}
 
   /** Fills the first slots, multiplying the imaginary parts by {@code sign}. */
   static void load(Line line, long[] offsets, int count, double sign, double[] data) {
-    if (!line.complex()) {
+ fetch(line, offsets, count); if (!line.complex()) {
       loadReal(line, offsets, count, data);
     } else if (line.single()) {
       loadFloats(line, offsets, count, sign, data);
@@ -30,12 +33,23 @@ final class LineLoops {
    */
   static void store(
       double[] data, int[] slots, int count, double scale, double sign, Line line, long[] offsets) {
-    if (!line.complex()) {
+ fetch(line, offsets, count); if (!line.complex()) {
       storeReal(data, slots, count, scale, line, offsets);
     } else if (line.single()) {
       storeFloats(data, slots, count, scale, scale * sign, line, offsets);
     } else {
       storeDoubles(data, slots, count, scale, scale * sign, line, offsets);
+    }
+  }
+
+  /** The hardware foresees neither columns nor eight short rows that are walked side by side. */
+  private static void fetch(Line line, long[] offsets, int count) {
+    long step = line.step();
+    long width = offsets[COUNT - 1] - offsets[0];
+    if (step > 0 && step <= Line.COMPLEX_BYTES && count * step <= SHORT_ROW_BYTES) {
+      Prefetch.rows(line.address(), offsets, (count - 1) * step + 1);
+    } else if (step > width && width > 0 && width <= COUNT * Line.COMPLEX_BYTES) {
+      Prefetch.columns(line.address() + offsets[0], width, step, count);
     }
   }
 
