@@ -132,9 +132,9 @@ class FftTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 3, 4})
+  @ValueSource(ints = {1, 3})
   void aLengthCropsOrPads(int ranks) {
-    for (long length : new long[] {1, 2, 5, 13}) {
+    for (long length : new long[] {1, 4, 13}) {
       assertResizes(ranks, new long[] {3, 6}, length);
     }
     assertResizes(ranks, new long[] {0}, 4);

@@ -31,7 +31,9 @@ public final class Prefetch {
     use(sum);
   }
 
-  /** The same from {@code origin} to {@code last} bytes on, up to two lines, in evenly spaced rows. */
+  /**
+   * The same from {@code origin} to {@code last} bytes on, up to two lines, in evenly spaced rows.
+   */
   public static void columns(long origin, long last, long step, int rows) {
     long sum = 0;
     for (long at = origin, end = origin + rows * step; at != end; at += step) {
@@ -43,5 +45,8 @@ public final class Prefetch {
 
   private static void use(long sum) {
     // A store on every call would make threads fight over the line.
-    if (sum == Long.MIN_VALUE) { sink = sum; } }
+    if (sum == Long.MIN_VALUE) {
+      sink = sum;
+    }
+  }
 }

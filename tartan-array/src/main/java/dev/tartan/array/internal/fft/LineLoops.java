@@ -14,11 +14,12 @@ import dev.tartan.array.internal.copy.Prefetch;
 final class LineLoops {
   private static final long SHORT_ROW_BYTES = 4096;
 
-private LineLoops() {}
+  private LineLoops() {}
 
   /** Fills the first slots, multiplying the imaginary parts by {@code sign}. */
   static void load(Line line, long[] offsets, int count, double sign, double[] data) {
- fetch(line, offsets, count); if (!line.complex()) {
+    fetch(line, offsets, count);
+    if (!line.complex()) {
       loadReal(line, offsets, count, data);
     } else if (line.single()) {
       loadFloats(line, offsets, count, sign, data);
@@ -33,7 +34,8 @@ private LineLoops() {}
    */
   static void store(
       double[] data, int[] slots, int count, double scale, double sign, Line line, long[] offsets) {
- fetch(line, offsets, count); if (!line.complex()) {
+    fetch(line, offsets, count);
+    if (!line.complex()) {
       storeReal(data, slots, count, scale, line, offsets);
     } else if (line.single()) {
       storeFloats(data, slots, count, scale, scale * sign, line, offsets);

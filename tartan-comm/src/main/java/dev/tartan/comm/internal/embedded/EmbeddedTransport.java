@@ -138,6 +138,11 @@ public final class EmbeddedTransport implements Transport {
   }
 
   @Override
+  public Object[] share(Object offer) {
+    return group.meet(rank, offer).clone();
+  }
+
+  @Override
   public SortedMap<Integer, Long> tellPartners(SortedMap<Integer, Long> numbers) {
     Object[] offers = group.meet(rank, Map.copyOf(numbers));
     SortedMap<Integer, Long> told = new TreeMap<>();

@@ -56,6 +56,14 @@ public interface Transport {
    */
   Ballot vote(long verdict, long number, @Nullable LongBinaryOperator operator);
 
+  /**
+   * Collective, where the ranks are threads of one process: returns every rank's offer. Elsewhere
+   * it returns null at once.
+   */
+  default Object @Nullable [] share(Object offer) {
+    return null;
+  }
+
   /** Waits for any request of this rank. It may return before the condition holds. */
   void idle(BooleanSupplier until);
 

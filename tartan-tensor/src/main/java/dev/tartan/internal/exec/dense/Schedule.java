@@ -1,7 +1,9 @@
 package dev.tartan.internal.exec.dense;
 
 import dev.tartan.array.Monoid;
+import dev.tartan.array.internal.Interruption;
 import dev.tartan.array.internal.Strided;
+import dev.tartan.comm.Communicator;
 import dev.tartan.comm.internal.Direct;
 import dev.tartan.internal.exec.common.RankWorld;
 import dev.tartan.layout.internal.AxisCopy;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** One rank's share of a transfer plan. A world caches those that it used last. */
 final class Schedule {
@@ -26,6 +29,9 @@ final class Schedule {
 
   /** Below this, a badly cut source is in cache anyway. */
   private static final double SMALL_SHARD_BYTES = 1 << 21;
+
+  /** Less is quick to pack, and then only partners wait for each other. */
+  private static final double READ_IN_PLACE_BYTES = 1 << 15;
 
   private record Cache(BoundedCache<Transfer, Schedule> schedules) {}
 
@@ -66,39 +72,76 @@ final class Schedule {
   }
 
   /** Fills the transfer's box of {@code target}. Collective. */
-  void copy(Strided source, Strided target) {
-    run(
-        source,
-        (box, values) -> Windows.target(box, target).copyFrom(values),
-        box -> Parcel.arriving(Windows.target(box, target)));
+  void copy(Strided shard, Strided target) {
+    Strided source = shard.transpose(sourceAxes);
+    Communicator comm = begin(source);
+    BiConsumer<Box, Strided> sink = (box, values) -> Windows.target(box, target).copyFrom(values);
+    boolean large = largestShard * source.dtype().byteSize() >= READ_IN_PLACE_BYTES;
+    if (comm == null || !large || !readInPlace(comm, source, sink)) {
+      run(source, sink, box -> Parcel.arriving(Windows.target(box, target)));
+    }
   }
 
   /**
    * Shows {@code sink} each box of the target with its values, valid during the call. Collective.
    */
-  void stream(Strided source, BiConsumer<Box, Strided> sink) {
+  void stream(Strided shard, BiConsumer<Box, Strided> sink) {
+    begin(shard);
     run(
-        source,
+        shard.transpose(sourceAxes),
         sink,
         box -> new Parcel(box.size(), null, flat -> sink.accept(box, Windows.packed(box, flat))));
   }
 
-  private void run(Strided shard, BiConsumer<Box, Strided> own, Function<Box, Parcel> arrival) {
+  /** Returns the world's communicator, or null if nothing travels. */
+  private @Nullable Communicator begin(Strided source) {
     // Even a rank with nothing to send must notice a released tensor, as its partners will.
-    shard.buffer().requireLive();
-    Strided source = shard.transpose(sourceAxes);
+    source.buffer().requireLive();
+    if (isLocal()) {
+      return null;
+    }
+    Communicator comm = world.meet();
+    Direct.begin(comm, "redistribute", Objects.hash(transfer, source.dtype().name()));
+    return comm;
+  }
+
+  /** Embedded ranks copy straight from the senders' shards, with no packing and no scratch. */
+  private boolean readInPlace(Communicator comm, Strided source, BiConsumer<Box, Strided> sink) {
+    int bytes = source.dtype().byteSize();
+    try (Interruption _ = Interruption.defer()) {
+      return Direct.readInPlace(
+          comm,
+          source,
+          travelling(outgoing) * bytes,
+          travelling(incoming) * bytes,
+          shards -> incoming.forEach(piece -> read(piece, shards.apply(piece.sender()), sink)));
+    }
+  }
+
+  private static long travelling(List<Piece> pieces) {
+    long elements = 0;
+    for (Piece piece : pieces) {
+      elements += piece.sender() == piece.receiver() ? 0 : piece.elements();
+    }
+    return elements;
+  }
+
+  private static void read(Piece piece, Strided source, BiConsumer<Box, Strided> sink) {
+    Box.product(piece.axes()).forEach(box -> sink.accept(box, Windows.source(box, source)));
+  }
+
+  private void run(Strided source, BiConsumer<Box, Strided> own, Function<Box, Parcel> arrival) {
     if (!isLocal()) {
       exchange(source, arrival);
     }
     for (Piece piece : incoming) {
       if (piece.sender() == world.rank()) {
-        Box.product(piece.axes()).forEach(box -> own.accept(box, Windows.source(box, source)));
+        read(piece, source, own);
       }
     }
   }
 
   private void exchange(Strided source, Function<Box, Parcel> arrival) {
-    Direct.begin(world.meet(), "redistribute", Objects.hash(transfer, source.dtype().name()));
     Exchange exchange = new Exchange(world, groups, source.dtype());
     long limit = exchange.limit();
     int fastAxis = agreedFastAxis(source);

@@ -59,7 +59,11 @@ class RedistributionTest {
   private static void randomPairs(World world, int trials) {
     SplittableRandom random = new SplittableRandom(world.size());
     for (int trial = 0; trial < trials; trial++) {
-      long[] shape = random.longs(random.nextInt(4), 0, 20).toArray();
+      // Some are large enough for embedded ranks to read each other's shards.
+      long[] shape =
+          trial % 9 == 0
+              ? new long[] {random.nextLong(2, 4), 101, 83}
+              : random.longs(random.nextInt(4), 0, 20).toArray();
       Distribution from = Numbered.anywhere(random, world.size(), shape);
       Distribution to = Numbered.anywhere(random, world.size(), shape);
       DType dtype = TYPES.get(trial % TYPES.size());
