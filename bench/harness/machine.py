@@ -8,11 +8,13 @@ from pathlib import Path
 from harness.suite import SCRATCH
 
 CORES = 2
-PEERS = Path(os.environ.get("TARTAN_PEERS", Path.home() / ".cache" / "tartan" / "peers"))
+CACHE = Path.home() / ".cache" / "tartan"
+PEERS = Path(os.environ.get("TARTAN_PEERS", CACHE / "peers"))
 
 # Heat needs an older Python than the others.
 PACKAGES = {
     "numpy": ["numpy", "scipy", "python-graphblas", "opt_einsum", "h5py", "threadpoolctl"],
+    "formats": ["python=3.13", "zarr>=3", "safetensors", "pyarrow", "netcdf4", "h5py", "scipy", "ml_dtypes"],
     "heat": ["heat", "pytorch=*=cpu*", "openmpi"],
     "jax": ["jax", "jaxlib=*=cpu*"],
 }
@@ -41,7 +43,8 @@ def environment(threads, extra):
 
 def python(env, ranks):
     """Returns the words that start the environment's Python, installing it first if need be."""
-    prefix = PEERS / env
+    # The tests use this one too.
+    prefix = (CACHE if env == "formats" else PEERS) / env
     if not (prefix / "bin" / "python").exists():
         create = ["micromamba", "create", "-y", "-p", prefix, "-c", "conda-forge", *PACKAGES[env]]
         subprocess.run(create, check=True, stdout=sys.stderr)

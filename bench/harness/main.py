@@ -23,6 +23,7 @@ def run_suite(name, options):
         for case in declared.cases:
             if not re.search(options.cases, case.name):
                 continue
+            declared.prepare(case.name)
             turns = {side: [] for side in sides_of(case, declared, options.sides)}
             for side in turns.keys() - started.keys():
                 started[side] = sides.start(name, declared, side)

@@ -40,6 +40,7 @@ class Suite:
         self.java_class = java_class
         self.cases = []
         self.peers = {}
+        self.prepare = lambda case: None
 
     def case(self, name, at_most=None, tartan=(RANKS, THREADS), peers=None, rtol=1e-9, group=None):
         """Adds a case, which `peers` run (all by default).
@@ -48,6 +49,11 @@ class Suite:
         tolerance of the checksums. Cases of one `group` also get a geometric mean.
         """
         self.cases.append(Case(name, at_most, tuple(tartan), peers, rtol, group))
+
+    def preparation(self, prepare):
+        """Decorates `prepare(case_name)`, which makes what all sides need, before their turns."""
+        self.prepare = prepare
+        return prepare
 
     def peer(self, name, env, ranks=1, variables=None):
         """Decorates `run(case_name, measure)`, which runs in the conda environment `env`.

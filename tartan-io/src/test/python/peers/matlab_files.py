@@ -79,8 +79,11 @@ def write():
 
 
 def load(file, entry):
-    array = scipy.io.loadmat(file, mat_dtype=entry.startswith("bool"))[entry]
-    return array.toarray() if scipy.sparse.issparse(array) else array
+    array = scipy.io.loadmat(file, variable_names=[entry], spmatrix=False)[entry]
+    array = array.toarray() if scipy.sparse.issparse(array) else array
+    # SciPy gives logical values as the bytes that they are stored as.
+    is_logical = any(name == entry and kind == "logical" for name, _, kind in scipy.io.whosmat(file))
+    return array.astype(bool) if is_logical else array
 
 
 main(write, load)

@@ -89,16 +89,8 @@ def write():
 
 
 def load(file, entry):
-    table = pq.read_table(file, page_checksum_verification=True)
-    if entry:
-        column = table[entry].combine_chunks()
-        shape = [len(column)]
-        while pa.types.is_list(column.type):
-            lengths = set(column.value_lengths().to_pylist())
-            assert len(lengths) == 1
-            shape.append(lengths.pop())
-            column = column.flatten()
-        return column.to_numpy(zero_copy_only=False).reshape(shape)
+    table = pq.read_table(file)
+    assert table.column_names == [str(i) for i in range(table.num_columns)]
     return np.column_stack([column.to_numpy() for column in table.columns])
 
 

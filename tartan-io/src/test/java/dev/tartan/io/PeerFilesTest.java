@@ -2,6 +2,7 @@ package dev.tartan.io;
 
 import static dev.tartan.io.Reading.DEFAULTS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tartan.Tensor;
 import dev.tartan.World;
@@ -145,6 +146,50 @@ class PeerFilesTest {
             }
           }
         });
+    assertUnchanged(script, file);
+  }
+
+  @Test
+  void pyarrowReadsWhatTartanWrites() throws IOException {
+    cases("parquet");
+    exchange(
+        "parquet",
+        (peer, world, random) -> {
+          for (DType dtype :
+              Arrays.stream(DType.values()).filter(type -> !type.isComplex()).toList()) {
+            long[] shape = {random.nextInt(20), 1 + random.nextInt(18)};
+            Tensor tensor = RandomTensors.tensor(world, random, dtype, shape, random.nextBoolean());
+            peer.write("new" + world.size() + dtype + ".parquet", tensor, WriteOptions.defaults());
+          }
+        });
+  }
+
+  @Test
+  void scipyReadsWhatTartanAddsToAMatlabFile() throws IOException {
+    cases("matlab");
+    exchange(
+        "matlab",
+        (peer, world, random) -> {
+          for (DType dtype : DType.values()) {
+            String name = "compressed.mat:" + dtype.numpyName() + "_" + world.size();
+            long[] shape = {random.nextInt(4), 1 + random.nextInt(4), 3};
+            peer.write(
+                name,
+                RandomTensors.tensor(world, random, dtype, shape, random.nextBoolean()),
+                WriteOptions.defaults());
+            if (List.of(DType.BOOL, DType.FLOAT64, DType.COMPLEX128).contains(dtype)) {
+              Tensor sparse =
+                  RandomTensors.tensor(world, random, dtype, new long[] {2, 11}, true).withFill(0);
+              peer.write(name + "_sparse", sparse, WriteOptions.defaults());
+              assertTrue(
+                  TensorFiles.read(world, peer.folder().resolve(name + "_sparse")).isSparse());
+            }
+          }
+        });
+    assertUnchanged("matlab", "compressed.mat");
+  }
+
+  private static void assertUnchanged(String script, String file) {
     peer(script)
         .assertRead(
             cases(script).stream().filter(each -> each.path().toString().contains(file)).toList());

@@ -28,6 +28,21 @@ class RoundTripTest {
 
   @TempDir Path folder;
 
+  /** These writers deal a tensor out in rounds of several MiB a rank. */
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "zarr"})
+  void aTensorOfSeveralRounds(String extension) {
+    Path file = folder.resolve("large." + extension);
+    World.run(
+        2,
+        world -> {
+          Tensor tensor = world.split(0).arange(9_000_003).reshape(-1, 3).resplit(1);
+          TensorFiles.write(tensor, file);
+          Tensor difference = TensorFiles.read(world, file).sub(tensor);
+          assertEquals(0, difference.max().toLong() | difference.min().toLong());
+        });
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {"npy", "npz", "h5", "mtx", "mtx.gz", "tns", "tns.gz", "csv", "tsv.gz", "txt"})

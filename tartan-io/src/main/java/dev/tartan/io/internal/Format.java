@@ -11,8 +11,10 @@ import dev.tartan.io.internal.binary.SafetensorsWriter;
 import dev.tartan.io.internal.hdf5.Hdf5;
 import dev.tartan.io.internal.hdf5.Hdf5Writer;
 import dev.tartan.io.internal.matlab.Matlab;
+import dev.tartan.io.internal.matlab.MatlabWriter;
 import dev.tartan.io.internal.netcdf.ClassicNetcdf;
 import dev.tartan.io.internal.parquet.Parquet;
+import dev.tartan.io.internal.parquet.ParquetWriter;
 import dev.tartan.io.internal.table.Tables;
 import dev.tartan.io.internal.text.Frostt;
 import dev.tartan.io.internal.text.MatrixMarket;
@@ -74,9 +76,13 @@ public enum Format {
 
   void requireContainer() {
     if (!isContainer()) {
-      throw new BadFile(
-          "this format holds one tensor; .npz, .h5, .zarr and .safetensors hold several");
+      throw holdsOne();
     }
+  }
+
+  private static BadFile holdsOne() {
+    return new BadFile(
+        "this format holds one tensor; .npz, .h5, .zarr, .safetensors and .mat hold several");
   }
 
   boolean isText() {
@@ -145,6 +151,7 @@ public enum Format {
       case CSV -> AtomicFile.replace(job, out -> Tables.write(job, tensor, out.path(), ','));
       case TSV -> AtomicFile.replace(job, out -> Tables.write(job, tensor, out.path(), '\t'));
       case SPACED -> AtomicFile.replace(job, out -> Tables.write(job, tensor, out.path(), ' '));
+      case PARQUET -> AtomicFile.replace(job, out -> ParquetWriter.write(job, tensor, out.path()));
       case NPZ -> write(job, Checkpoint.ofOne(tensor, entry, "arr_0"));
       case ZARR -> write(job, Checkpoint.ofOne(tensor, entry, ""));
       default -> write(job, Checkpoint.ofOne(tensor, entry, "data"));
@@ -159,7 +166,9 @@ public enum Format {
       case NPZ -> AtomicFile.replace(job, out -> NpzWriter.write(job, checkpoint, out));
       case HDF5 ->
           AtomicFile.replace(job, out -> Hdf5Writer.write(job, checkpoint.asTree(), out.path()));
-      default -> throw new BadFile("this format is only read");
+      case MATLAB ->
+          AtomicFile.replace(job, out -> MatlabWriter.write(job, checkpoint, out.path()));
+      default -> throw holdsOne();
     }
   }
 

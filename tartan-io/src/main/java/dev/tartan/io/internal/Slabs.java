@@ -6,6 +6,7 @@ import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.internal.TensorHandle;
 import dev.tartan.layout.Distribution;
+import dev.tartan.layout.Mesh;
 import java.util.Arrays;
 
 /** Walks an array in row-major order, a bounded number of elements at a time. */
@@ -43,6 +44,17 @@ public final class Slabs {
   public static void of(Strided array, long elements, Consumer<Strided> consumer) {
     Consumer<Strided> pack = (first, slab) -> consumer.accept(first, slab.contiguous());
     new Walk<>(array.shape(), elements, Strided::slice, pack).from(array, 0, 0);
+  }
+
+  /**
+   * Returns this rank's block of a slab, dense, where rank r starts at {@code boundaries[r]}.
+   * Collective.
+   */
+  public static Strided dealt(Tensor slab, int axis, long[] boundaries) {
+    Distribution blocks =
+        Distribution.replicated(Mesh.of("x", slab.world().size()), slab.shape())
+            .withBlocks(axis, boundaries, "x");
+    return Strided.of(slab.redistribute(blocks).toDense().local());
   }
 
   private static Tensor slice(Tensor tensor, int axis, long start, long stop) {

@@ -1,8 +1,10 @@
 package dev.tartan.io.internal.matlab;
 
+import static java.nio.ByteOrder.BIG_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tartan.io.internal.BadFile;
+import dev.tartan.io.internal.Checkpoint;
 import dev.tartan.io.internal.Container;
 import dev.tartan.io.internal.DenseMember;
 import dev.tartan.io.internal.Entry;
@@ -44,6 +46,33 @@ final class Matlab5 implements Container {
         at = end;
       }
     }
+  }
+
+  /** Returns the variables of a file that stay when a checkpoint is added. */
+  static List<Elements.Stored> others(Path file, Checkpoint checkpoint) throws IOException {
+    List<Elements.Stored> others = new ArrayList<>();
+    try (Container old = Matlab.open(file)) {
+      if (!(old instanceof Matlab5 version5)) {
+        throw cannotAdd();
+      }
+      for (Elements.Stored stored : version5.variables) {
+        try (Elements in = stored.openAt(Elements.TAG_BYTES)) {
+          String name = Variable.read(stored, in).name();
+          if (name.isEmpty() || stored.order().equals(BIG_ENDIAN)) {
+            throw cannotAdd();
+          }
+          if (checkpoint.keeps(name)) {
+            others.add(stored);
+          }
+        }
+      }
+    }
+    return others;
+  }
+
+  private static BadFile cannotAdd() {
+    return new BadFile(
+        "the file is of version 7.3, big-endian or holds objects; write to a new one");
   }
 
   @Override

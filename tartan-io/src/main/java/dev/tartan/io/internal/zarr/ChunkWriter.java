@@ -12,9 +12,8 @@ import dev.tartan.array.internal.Progress;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.io.internal.AtomicDirectory;
 import dev.tartan.io.internal.FileJob;
+import dev.tartan.io.internal.Slabs;
 import dev.tartan.io.internal.codec.Checksums;
-import dev.tartan.layout.Distribution;
-import dev.tartan.layout.Mesh;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
@@ -112,10 +111,7 @@ final class ChunkWriter {
                     Math.min(
                         box.extent(axis), thickness * Parallel.boundary(rows, job.ranks(), rank)))
             .toArray();
-    Distribution byFiles =
-        Distribution.replicated(Mesh.of("files", job.ranks()), box.shape())
-            .withBlocks(axis, boundaries, "files");
-    Strided own = Strided.of(box.redistribute(byFiles).toDense().local());
+    Strided own = Slabs.dealt(box, axis, boundaries);
     long[] ownCorner = corner.clone();
     ownCorner[axis] += boundaries[job.rank()];
     job.attempt(() -> writeFiles(own, ownCorner));
