@@ -70,6 +70,17 @@ def neighbours():
             refused(f"{name}:{entry}", cause)
 
 
+def scales():
+    """Outside netCDF, a scale does not lengthen a dataset, and a copy's references lead nowhere."""
+    with h5py.File("scales.h5", "w", libver="latest") as file, h5py.File(reads("copied.h5", CUBE), "w") as copy:
+        dataset = file.create_dataset("d", data=CUBE, maxshape=(None, 7, 9))
+        file.create_dataset("time", data=range(8), maxshape=(None,)).make_scale()
+        dataset.dims[0].attach_scale(file["time"])
+        file.copy("d", copy)
+        dataset.attrs.update(large=np.zeros(20_000), scale_factor="text", add_offset=np.longdouble(1))
+    reads("scales.h5", CUBE)
+
+
 def blocks_in_front():
     for name, size, version in ("moved.h5", 512, "earliest"), ("far.h5", 4096, "latest"):
         with h5py.File("plain.h5", "w", libver=version) as file:
@@ -102,7 +113,7 @@ def codecs():
 
 
 def write():
-    for part in types, unwritten_chunks, blocks_in_front, neighbours, checksums, codecs:
+    for part in types, unwritten_chunks, blocks_in_front, neighbours, scales, checksums, codecs:
         part()
 
 

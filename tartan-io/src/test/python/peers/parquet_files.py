@@ -89,7 +89,7 @@ def write():
 
 
 def load(file, entry):
-    table = pq.read_table(file)
+    table = pq.read_table(file, page_checksum_verification=True)
     assert table.column_names == [str(i) for i in range(table.num_columns)]
     return np.column_stack([column.to_numpy() for column in table.columns])
 

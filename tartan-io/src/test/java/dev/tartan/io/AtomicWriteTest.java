@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class AtomicWriteTest {
   private static final List<String> EXTENSIONS =
-      List.of("npy", "npz", "h5", "mtx", "tns", "csv.gz");
+      List.of("npy", "npz", "h5", "mtx", "tns", "csv.gz", "safetensors", "parquet", "mat");
   private static final String OLD = "the old content";
   private static final int KILLED = 128 + 9;
 

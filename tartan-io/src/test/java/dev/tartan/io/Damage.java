@@ -18,7 +18,6 @@ import java.util.concurrent.atomic.AtomicInteger;
  * Seeded damage to a valid file, after which reading gives a tensor or one refusal on all ranks.
  */
 final class Damage {
-  private static final int MUTATIONS = Peer.SLOW ? 300 : 60;
   private static final List<String> WORDS =
       List.of(
           "-1",
@@ -41,7 +40,7 @@ final class Damage {
    *
    * @param isChecked whether what is read at all must have the right values
    */
-  static void inflict(Path file, Path path, ReadOptions options, boolean isChecked)
+  static void inflict(Path file, Path path, ReadOptions options, boolean isChecked, int times)
       throws IOException {
     byte[] original = Files.readAllBytes(file);
     SplittableRandom random = new SplittableRandom(Long.getLong("tartan.test.seed", 7));
@@ -51,7 +50,7 @@ final class Damage {
           2,
           world -> {
             Content right = isChecked ? Content.of(TensorFiles.read(world, path, options)) : null;
-            for (int i = 0; i < Integer.getInteger("tartan.test.mutations", MUTATIONS); i++) {
+            for (int i = 0; i < Integer.getInteger("tartan.test.mutations", times); i++) {
               if (world.rank() == 0) {
                 Files.write(file, mutant(original, random));
               }

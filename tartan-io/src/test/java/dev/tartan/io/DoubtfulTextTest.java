@@ -35,6 +35,7 @@ class DoubtfulTextTest {
       $1,$2|3,4 => line 1 is skipped
       <0.1,<0.2|3,4 => line 1 is skipped
       5%,6%|3,4 => line 1 is skipped
+      a|about 1.5|3|4 => line 2 is skipped
       -,-|3,4 => line 1 is skipped
       n.d.,n.d.|3,4 => line 1 is skipped
       ***** *****|3 4 => line 1 is skipped

@@ -121,7 +121,8 @@ class MappingTest {
         Subprocess.java(List.of("-Dtartan.memory=32M"), Large.class, npy).run().succeeded().out();
     double column = 4096 * 4095 / 2.0;
     assertEquals(
-        List.of(2048 * column, column, 4095.0 * 2048, 2048 * column) + " refused", out.strip());
+        List.of(2048 * column, column, 4095.0 * 2048, 2048 * column, column) + " refused",
+        out.strip());
   }
 
   static final class Large {
@@ -132,12 +133,11 @@ class MappingTest {
           2,
           world -> {
             Tensor a = TensorFiles.map(world, Path.of(arguments[0]));
-            Tensor product =
-                dev.tartan.Einsum.of("ij,j->i", a, world.ones(DType.FLOAT64, 2048))
-                    .memory(1 << 22)
-                    .evaluate();
+            Tensor product = a.matmul(world.ones(DType.FLOAT64, 2048));
+            Tensor transposed = a.transpose().matmul(world.ones(DType.FLOAT32, 4096, 2));
             List<Double> results =
-                Stream.of(a.sum(), a.sum(0).max(), a.get("-1").sum(), product.sum())
+                Stream.of(
+                        a.sum(), a.sum(0).max(), a.get("-1").sum(), product.sum(), transposed.max())
                     .map(Tensor::toDouble)
                     .toList();
             assertThrows(

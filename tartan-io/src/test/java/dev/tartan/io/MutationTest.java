@@ -27,7 +27,10 @@ class MutationTest {
     "mtx,true",
     "mtx.gz,true",
     "tns,true",
-    "csv,false"
+    "csv,false",
+    "safetensors,false",
+    "parquet,false",
+    "mat,true"
   })
   void ofWhatTartanWrites(String extension, boolean sparse) throws IOException {
     Path file = folder.resolve("valid." + extension);
@@ -64,6 +67,6 @@ class MutationTest {
   private void mutate(Path valid, String entry, ReadOptions options) throws IOException {
     Path file =
         Files.write(folder.resolve("mutant-" + valid.getFileName()), Files.readAllBytes(valid));
-    Damage.inflict(file, Path.of(file + entry), options, false);
+    Damage.inflict(file, Path.of(file + entry), options, false, 150);
   }
 }

@@ -61,7 +61,7 @@ class PeerFilesTest {
     cases(script);
     Path folder = peer(script).folder();
     Path read = folder.resolve(Path.of(file).getName(0));
-    Damage.inflict(folder.resolve(file), read, DEFAULTS, isChecked);
+    Damage.inflict(folder.resolve(file), read, DEFAULTS, isChecked, Peer.SLOW ? 300 : 30);
   }
 
   /** Only a process of its own can have the files' folder as its working directory. */

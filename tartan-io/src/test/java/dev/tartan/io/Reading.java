@@ -11,7 +11,6 @@ import dev.tartan.array.internal.Strided;
 import dev.tartan.io.internal.text.ValueText;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +18,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+import java.util.logging.StreamHandler;
 
 /** Reads files on embedded ranks, and checks that all of them come to the same end. */
 final class Reading {
@@ -62,17 +64,19 @@ final class Reading {
     }
   }
 
-  /** Returns what reading a file prints to standard error. */
+  /** Returns the warnings that reading a file logs. */
   static String warnings(Path file, ReadOptions options) {
-    PrintStream original = System.err;
-    ByteArrayOutputStream printed = new ByteArrayOutputStream();
-    System.setErr(new PrintStream(printed, true, UTF_8));
+    ByteArrayOutputStream logged = new ByteArrayOutputStream();
+    StreamHandler handler = new StreamHandler(logged, new SimpleFormatter());
+    Logger logger = Logger.getLogger("dev.tartan");
+    logger.addHandler(handler);
     try {
       TensorFiles.read(World.local(), file, options);
     } finally {
-      System.setErr(original);
+      logger.removeHandler(handler);
+      handler.close();
     }
-    return printed.toString(UTF_8);
+    return logged.toString(UTF_8);
   }
 
   /** Writes text in which {@code |} ends a line. */

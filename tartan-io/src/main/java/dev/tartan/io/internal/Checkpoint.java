@@ -32,7 +32,7 @@ public record Checkpoint(
     SortedMap<String, Tensor> named = new TreeMap<>();
     tensors.forEach(
         (name, tensor) -> {
-          if (name.isEmpty()) {
+          if (levels(name).isEmpty()) {
             throw new BadFile("a tensor's name is empty");
           }
           named.put((group == null ? "" : prefixOf(group)) + name, tensor);

@@ -8,8 +8,10 @@ import dev.tartan.array.internal.Parallel;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.io.internal.binary.ElementType;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleUnaryOperator;
@@ -21,15 +23,21 @@ import java.util.stream.Stream;
  * netCDF's conventions for numbers that stand for others: a scale, an offset, and marks for what is
  * missing.
  *
- * @param attributes gives the numbers of the attribute with a name
+ * @param attributes those that matter here, by name
+ * @param unreadable the names of those that hold no numbers
  * @param hasDefaultFill whether netCDF's own fill marks a gap where no {@code _FillValue} is stated
  * @param isUnsigned whether signed integers stand for unsigned ones, as {@code _Unsigned} says
  */
 public record Packing(
-    Function<String, Optional<Values>> attributes, boolean hasDefaultFill, boolean isUnsigned) {
-  public static final Packing NONE = new Packing(_ -> Optional.empty(), false, false);
+    Map<String, Values> attributes,
+    List<String> unreadable,
+    boolean hasDefaultFill,
+    boolean isUnsigned) {
+  public static final Packing NONE = new Packing(Map.of(), List.of(), false, false);
 
   private static final long PIECE = 1 << 15;
+
+  /** What netCDF puts where nothing was written; bytes have no such mark. */
   private static final Map<String, Double> DEFAULT_FILLS =
       Map.of(
           "int16", -32767.0,
@@ -52,21 +60,21 @@ public record Packing(
     }
   }
 
-  /** Reads every attribute that unpacking needs, so that damage shows while a file is opened. */
+  /** Asks for each attribute that matters. One that is refused stops nothing. */
   public static Packing read(
-      Function<String, Optional<Values>> attributes, boolean hasDefaultFill, boolean isUnsigned) {
+      Function<String, Optional<Values>> source, boolean hasDefaultFill, boolean isUnsigned) {
     Map<String, Values> found = new HashMap<>();
+    List<String> unreadable = new ArrayList<>();
     String names =
         "scale_factor add_offset _FillValue missing_value valid_min valid_max valid_range";
     for (String name : names.split(" ", -1)) {
-      attributes.apply(name).ifPresent(values -> found.put(name, values));
+      try {
+        source.apply(name).ifPresent(values -> found.put(name, values));
+      } catch (BadFile _) {
+        unreadable.add(name);
+      }
     }
-    return new Packing(name -> Optional.ofNullable(found.get(name)), hasDefaultFill, isUnsigned);
-  }
-
-  /** Returns what netCDF puts where nothing was written; bytes have no such value. */
-  public static Optional<Double> defaultFill(ElementType type) {
-    return Optional.ofNullable(DEFAULT_FILLS.get(type.name()));
+    return new Packing(found, unreadable, hasDefaultFill, isUnsigned);
   }
 
   boolean rescales() {
@@ -80,6 +88,9 @@ public record Packing(
       job.warn(
           "it is read as stored; to apply its scale_factor and add_offset, give " + Option.UNPACK);
     }
+    if (asked.orElse(false) && !unreadable.isEmpty()) {
+      job.warn("these attributes cannot be read as numbers, and are not applied: " + unreadable);
+    }
     return asked.orElse(false);
   }
 
@@ -88,7 +99,11 @@ public record Packing(
     boolean single =
         (stored.size() <= Short.BYTES || stored.dtype() == DType.FLOAT32)
             && Stream.of("scale_factor", "add_offset")
-                .allMatch(name -> attributes.apply(name).map(Values::isSingle).orElse(true));
+                .allMatch(
+                    name ->
+                        Optional.ofNullable(attributes.get(name))
+                            .map(Values::isSingle)
+                            .orElse(true));
     return single ? DType.FLOAT32 : DType.FLOAT64;
   }
 
@@ -135,7 +150,7 @@ public record Packing(
     boolean byDefault = hasDefaultFill && !isUnsigned && numbers("_FillValue").length == 0;
     DoubleStream fill =
         byDefault
-            ? defaultFill(type).stream().mapToDouble(Double::doubleValue)
+            ? Stream.ofNullable(DEFAULT_FILLS.get(type.name())).mapToDouble(Double::doubleValue)
             : Arrays.stream(numbers("_FillValue"));
     return DoubleStream.concat(fill, Arrays.stream(numbers("missing_value")));
   }
@@ -151,6 +166,6 @@ public record Packing(
   }
 
   private double[] numbers(String name) {
-    return attributes.apply(name).map(Values::numbers).orElse(new double[0]);
+    return Optional.ofNullable(attributes.get(name)).map(Values::numbers).orElse(new double[0]);
   }
 }

@@ -87,6 +87,19 @@ public record Problem(
     return Math.max(0, machine.memoryBytes() - (long) held);
   }
 
+  /**
+   * As {@link #defaultBudget}, for operands that exist. Those that the machine's memory cannot hold
+   * lie outside it, as a mapped file does, and take none of it.
+   */
+  public static long budgetBesideExisting(List<Storage> operands, Machine machine) {
+    long left = machine.memoryBytes();
+    for (double bytes :
+        operands.stream().distinct().mapToDouble(Storage::shardBytes).sorted().toArray()) {
+      left -= bytes < (double) left ? (long) bytes : 0;
+    }
+    return left;
+  }
+
   /** The same problem with another budget. */
   public Problem within(long bytes) {
     return new Problem(equation, operands, arithmetic, output, machine, bytes);

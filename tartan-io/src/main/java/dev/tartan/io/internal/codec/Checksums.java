@@ -33,7 +33,13 @@ public enum Checksums implements Codec {
     return data;
   }
 
-  public int of(MemorySegment data) {
+  /** Puts the checksum of the first {@code size} bytes behind them, and returns both. */
+  public MemorySegment append(MemorySegment room, long size) {
+    room.set(STORED, size, of(room.asSlice(0, size)));
+    return room.asSlice(0, size + BYTES);
+  }
+
+  private int of(MemorySegment data) {
     if (this == FLETCHER_32) {
       return fletcher(data);
     }

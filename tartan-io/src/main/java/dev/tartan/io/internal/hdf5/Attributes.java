@@ -6,12 +6,14 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tartan.array.internal.Axes;
+import dev.tartan.io.internal.BadFile;
 import dev.tartan.io.internal.Packing;
 import dev.tartan.io.internal.binary.ElementType;
 import io.jhdf.FractalHeap;
 import io.jhdf.GlobalHeap;
 import io.jhdf.btree.BTreeV2;
 import io.jhdf.btree.record.AttributeNameForIndexedAttributesRecord;
+import io.jhdf.exceptions.HdfChecksumMismatchException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -26,14 +28,29 @@ public final class Attributes {
   private final Hdf5Object owner;
   private final Hdf5File file;
   private final Map<String, Attribute> byName = new HashMap<>();
+  private boolean isComplete = true;
 
   private record Attribute(int flags, ByteBuffer type, ByteBuffer space, ByteBuffer data) {}
 
   public Attributes(Hdf5Object owner) {
     this.owner = owner;
     file = owner.file();
-    owner.all(Hdf5Object.ATTRIBUTE).forEach(this::add);
-    owner.find(Hdf5Object.ATTRIBUTE_INFO).ifPresent(this::addFromHeap);
+    tolerate(() -> owner.all(Hdf5Object.ATTRIBUTE).forEach(this::add));
+    tolerate(() -> owner.find(Hdf5Object.ATTRIBUTE_INFO).ifPresent(this::addFromHeap));
+  }
+
+  /** Data can be read without its attributes, so only a wrong checksum is reason to stop. */
+  private void tolerate(Runnable reading) {
+    try {
+      reading.run();
+    } catch (RuntimeException fault) {
+      for (Throwable cause = fault; cause != null; cause = cause.getCause()) {
+        if (cause instanceof HdfChecksumMismatchException) {
+          throw fault;
+        }
+      }
+      isComplete = false;
+    }
   }
 
   private void addFromHeap(ByteBuffer info) {
@@ -42,7 +59,7 @@ public final class Attributes {
       FractalHeap heap = new FractalHeap(file, address);
       new BTreeV2<AttributeNameForIndexedAttributesRecord>(file, file.address(info))
           .getRecords()
-          .forEach(name -> add(heap.getId(name.getHeapId()).slice().order(LITTLE_ENDIAN)));
+          .forEach(name -> tolerate(() -> add(fresh(heap.getId(name.getHeapId())))));
     }
   }
 
@@ -61,7 +78,7 @@ public final class Attributes {
   }
 
   boolean isEmpty() {
-    return byName.isEmpty();
+    return isComplete && byName.isEmpty();
   }
 
   public boolean has(String name) {
@@ -82,11 +99,14 @@ public final class Attributes {
     };
   }
 
-  /** Returns an attribute's numbers, if it has integers or reals. */
+  /** Returns an attribute's numbers, refusing one that holds anything else. */
   public Optional<Packing.Values> numbers(String name) {
     Attribute attribute = byName.get(name);
-    if (attribute == null || Hdf5Types.classOf(type(attribute)) > Hdf5Types.FLOAT) {
+    if (attribute == null && isComplete) {
       return Optional.empty();
+    }
+    if (attribute == null || Hdf5Types.classOf(type(attribute)) > Hdf5Types.FLOAT) {
+      throw new BadFile("its attribute " + name + " cannot be read as a number");
     }
     ElementType type = Hdf5Types.elementOf(type(attribute));
     ByteBuffer data = take(fresh(attribute.data), count(attribute) * type.size());

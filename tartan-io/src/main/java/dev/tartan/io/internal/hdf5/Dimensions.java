@@ -13,11 +13,13 @@ import java.util.function.Supplier;
 final class Dimensions {
   private final Hdf5File file;
   private final Supplier<Collection<Hdf5Object>> datasets;
+  private final boolean isNetcdfFile;
   private final Map<Long, Long> lengths = new HashMap<>();
 
   Dimensions(Hdf5File file, Supplier<Collection<Hdf5Object>> datasets) {
     this.file = file;
     this.datasets = datasets;
+    isNetcdfFile = new Attributes(file.root()).has("_NCProperties");
   }
 
   static boolean isScale(Attributes attributes) {
@@ -33,18 +35,26 @@ final class Dimensions {
 
   /** Whether netCDF wrote the dataset; plain HDF5 has dimension scales too, without this rule. */
   boolean isVariable(Attributes attributes) {
-    return isNetcdf(attributes)
-        || new Attributes(file.root()).has("_NCProperties")
-        || Arrays.stream(attributes.scales())
-            .filter(scale -> scale != Hdf5File.NOWHERE)
-            .anyMatch(scale -> isNetcdf(new Attributes(new Hdf5Object(file, scale))));
+    return isNetcdfFile || isNetcdf(attributes) || hasNetcdfScale(attributes);
+  }
+
+  /** Old versions of netCDF mark only the scales. A dataset that was copied may refer to none. */
+  private boolean hasNetcdfScale(Attributes attributes) {
+    try {
+      return Arrays.stream(attributes.scales())
+          .anyMatch(
+              scale -> scale != Hdf5File.NOWHERE && isNetcdf(new Attributes(file.object(scale))));
+    } catch (RuntimeException _) {
+      return false;
+    }
   }
 
   /** Returns a variable's shape, as its dimensions say. */
   long[] shapeOf(Hdf5Object variable) {
     Space space = space(variable);
     long[] shape = space.shape().clone();
-    long[] dimensions = dimensionsOf(variable);
+    boolean mayGrow = Arrays.stream(space.most()).anyMatch(most -> most == Space.UNLIMITED);
+    long[] dimensions = mayGrow ? dimensionsOf(variable) : new long[0];
     for (int axis = 0; axis < Math.min(shape.length, dimensions.length); axis++) {
       if (space.most()[axis] == Space.UNLIMITED && dimensions[axis] != Hdf5File.NOWHERE) {
         shape[axis] = Math.max(shape[axis], length(dimensions[axis]));

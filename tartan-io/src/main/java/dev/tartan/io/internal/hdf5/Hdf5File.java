@@ -16,6 +16,8 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * The bytes of an HDF5 file, by the addresses that it uses. jHDF's B-trees and heaps read through
@@ -32,6 +34,7 @@ final class Hdf5File implements HdfBackingStorage {
   private final long size;
   private final long base;
   private final Superblock superblock;
+  private final Map<Long, Hdf5Object> groups = new HashMap<>();
 
   Hdf5File(Path path) throws IOException {
     this.path = path;
@@ -70,12 +73,21 @@ final class Hdf5File implements HdfBackingStorage {
   }
 
   Hdf5Object root() {
-    return new Hdf5Object(
-        this,
+    return object(
         superblock instanceof Superblock.SuperblockV0V1 old
             ? new SymbolTableEntry(this, old.getRootGroupSymbolTableAddress() - base)
                 .getObjectHeaderAddress()
             : ((Superblock.SuperblockV2V3) superblock).getRootGroupObjectHeaderAddress());
+  }
+
+  /** Returns a header. That of a group is read once, as every path through it needs it. */
+  Hdf5Object object(long address) {
+    Hdf5Object known = groups.get(address);
+    Hdf5Object object = known == null ? new Hdf5Object(this, address) : known;
+    if (known == null && object.isGroup()) {
+      groups.put(address, object);
+    }
+    return object;
   }
 
   /** Returns where {@code length} bytes at an address start in the file. */

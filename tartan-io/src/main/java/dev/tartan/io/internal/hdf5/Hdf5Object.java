@@ -9,8 +9,10 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.tartan.io.internal.BadFile;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -43,10 +45,10 @@ public final class Hdf5Object {
 
   private final Hdf5File file;
   private final long address;
-  private final List<Message> messages = new ArrayList<>();
+  private final Map<Integer, List<Message>> messages = new HashMap<>();
   private final Set<Long> blocks = new HashSet<>();
 
-  private record Message(int type, boolean isShared, ByteBuffer bytes) {}
+  private record Message(boolean isShared, ByteBuffer bytes) {}
 
   Hdf5Object(Hdf5File file, long address) {
     this.file = file;
@@ -78,7 +80,7 @@ public final class Hdf5Object {
       take(block, padding);
       ByteBuffer bytes = take(block, size);
       if (type != CONTINUATION) {
-        messages.add(new Message(type, isShared, bytes));
+        messages.computeIfAbsent(type, _ -> new ArrayList<>()).add(new Message(isShared, bytes));
         continue;
       }
       long next = file.address(bytes);
@@ -102,7 +104,7 @@ public final class Hdf5Object {
   }
 
   boolean has(int type) {
-    return messages.stream().anyMatch(message -> message.type == type);
+    return messages.containsKey(type);
   }
 
   public boolean isGroup() {
@@ -115,8 +117,7 @@ public final class Hdf5Object {
 
   /** Returns the messages of a type, each at its start. */
   Stream<ByteBuffer> all(int type) {
-    return messages.stream()
-        .filter(message -> message.type == type)
+    return messages.getOrDefault(type, List.of()).stream()
         .map(
             message -> {
               ByteBuffer bytes = message.bytes.slice().order(LITTLE_ENDIAN);

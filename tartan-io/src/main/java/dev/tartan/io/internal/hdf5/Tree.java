@@ -9,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -21,7 +20,7 @@ public final class Tree implements Closeable {
 
   private final Hdf5File file;
   private final Map<Path, Hdf5File> linked = new HashMap<>();
-  private final Map<List<Object>, SortedMap<String, Link>> groups = new HashMap<>();
+  private final Map<Hdf5Object, SortedMap<String, Link>> groups = new HashMap<>();
 
   /** Sees each name in the file. */
   public interface Visitor {
@@ -68,7 +67,7 @@ public final class Tree implements Closeable {
       throw new BadFile("its links go round in a circle");
     }
     return switch (link) {
-      case Link.Hard(long address) -> new Hdf5Object(group.file(), address);
+      case Link.Hard(long address) -> group.file().object(address);
       case Link.Soft(String path) -> find(group, path, followed).orElseThrow(() -> broken(path));
       case Link.External(String name, String path) ->
           find(open(group.file(), name).root(), path, followed)
@@ -119,7 +118,7 @@ public final class Tree implements Closeable {
                   Entry.of(
                       name,
                       () -> {
-                        Hdf5Object object = new Hdf5Object(group.file(), address);
+                        Hdf5Object object = group.file().object(address);
                         if (visitor.object(name, object) && object.isGroup()) {
                           walk(object, name + "/", seen, visitor);
                         }
@@ -132,7 +131,7 @@ public final class Tree implements Closeable {
   }
 
   private SortedMap<String, Link> links(Hdf5Object group) {
-    return groups.computeIfAbsent(List.of(group.file(), group.address()), _ -> Link.in(group));
+    return groups.computeIfAbsent(group, Link::in);
   }
 
   @Override

@@ -23,6 +23,7 @@ import java.util.Optional;
 /** MATLAB's variables in HDF5, whose axes are reversed and whose classes are attributes. */
 final class Matlab73 implements Container {
   private static final String CLASS = "MATLAB_class";
+  private static final String EMPTY = "MATLAB_empty";
   private static final String SPARSE = "MATLAB_sparse";
 
   private final Tree tree;
@@ -81,7 +82,7 @@ final class Matlab73 implements Container {
           as(declared, part(name + "/data", declared)));
     }
     DenseMember stored = new Dataset(object).member();
-    if (attributes.numbers("MATLAB_empty").filter(flag -> flag.numbers()[0] != 0).isPresent()) {
+    if (attributes.has(EMPTY) && attributes.numbers(EMPTY).orElseThrow().numbers()[0] != 0) {
       // An empty array stores its shape.
       long[] shape =
           stored.range(0, Math.min(stored.shape()[0], 1 << 10), DType.INT64).toLongArray();

@@ -1,5 +1,6 @@
 package dev.tartan.io.internal.matlab;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
@@ -49,7 +50,7 @@ public final class MatlabWriter {
             .put(("%-" + DESCRIPTION_BYTES + "s").formatted(DESCRIPTION).getBytes(US_ASCII));
     writer.file.put(
         0,
-        header.putLong(0).putShort((short) Matlab.VERSION_5).put("IM".getBytes(US_ASCII)).array());
+        whole(header.putLong(0).putShort((short) Matlab.VERSION_5).put("IM".getBytes(US_ASCII))));
     if (checkpoint.addsTo(job)) {
       job.agree(() -> Reasons.inOldFile(() -> Matlab5.others(job.file(), checkpoint)))
           .forEach(writer::keep);
@@ -97,12 +98,7 @@ public final class MatlabWriter {
     } else {
       values(declared, tensor.transpose());
     }
-    file.put(
-        start,
-        buffer(Elements.TAG_BYTES)
-            .putInt(Elements.MATRIX)
-            .putInt(narrow(end - start - Elements.TAG_BYTES))
-            .array());
+    tag(start, Elements.MATRIX, end - start - Elements.TAG_BYTES);
   }
 
   /** MATLAB's sparse matrices hold only doubles or logical values. */
@@ -150,17 +146,21 @@ public final class MatlabWriter {
   }
 
   private void small(MatlabClass stored, ByteBuffer data) {
-    file.put(element(stored, data.capacity()), data.array());
+    file.put(element(stored, data.capacity()), whole(data));
   }
 
   /** Places a tag and the padding, and returns where the data between them goes. */
   private long element(MatlabClass stored, long bytes) {
-    file.put(end, buffer(Elements.TAG_BYTES).putInt(stored.dataCode).putInt(narrow(bytes)).array());
+    tag(end, stored.dataCode, bytes);
     long data = end + Elements.TAG_BYTES;
     byte[] padding = new byte[(int) (-bytes & 7)];
     file.put(data + bytes, padding);
     end = data + bytes + padding.length;
     return data;
+  }
+
+  private void tag(long position, int code, long bytes) {
+    file.put(position, whole(buffer(Elements.TAG_BYTES).putInt(code).putInt(narrow(bytes))));
   }
 
   private static int narrow(long size) {
@@ -169,6 +169,10 @@ public final class MatlabWriter {
           "a MATLAB variable of version 5 is below 2 GiB; write .h5, which h5read reads");
     }
     return (int) size;
+  }
+
+  private static byte[] whole(ByteBuffer buffer) {
+    return MemorySegment.ofBuffer(buffer.rewind()).toArray(JAVA_BYTE);
   }
 
   private static ByteBuffer buffer(int bytes) {

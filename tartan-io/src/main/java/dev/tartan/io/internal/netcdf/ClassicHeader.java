@@ -38,10 +38,11 @@ final class ClassicHeader {
   record Dimension(String name, long length) {}
 
   record Attribute(String name, int typeCode, ByteBuffer data) {
-    Optional<Packing.Values> numbers() {
-      return typeCode == TEXT
-          ? Optional.empty()
-          : Optional.of(Packing.Values.of(type(typeCode), MemorySegment.ofBuffer(data)));
+    Packing.Values numbers() {
+      if (typeCode == TEXT) {
+        throw new BadFile("its attribute " + name + " is text");
+      }
+      return Packing.Values.of(type(typeCode), MemorySegment.ofBuffer(data));
     }
 
     String text() {

@@ -97,7 +97,7 @@ public final class ClassicNetcdf implements Container {
             .isPresent();
     Packing packing =
         Packing.read(
-            name -> variable.attribute(name).flatMap(ClassicHeader.Attribute::numbers),
+            name -> variable.attribute(name).map(ClassicHeader.Attribute::numbers),
             true,
             isUnsigned);
     return (variable.hasRecords()

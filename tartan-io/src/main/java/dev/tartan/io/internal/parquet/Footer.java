@@ -12,16 +12,12 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** What the end of one file says about its columns and row groups. */
-record Footer(Path file, List<Field> fields, List<RowGroup> groups, Set<String> indexColumns) {
+record Footer(Path file, List<Field> fields, List<RowGroup> groups) {
   static final String MAGIC = "PAR1";
 
   private static final int TAIL_BYTES = 8;
-  private static final Pattern PANDAS_INDEX = Pattern.compile("__index_level_\\d+__");
 
   static Footer read(Path file) throws IOException {
     try (FileChannel channel = FileChannel.open(file)) {
@@ -47,12 +43,7 @@ record Footer(Path file, List<Field> fields, List<RowGroup> groups, Set<String> 
                       group -> group.numRows() >= 0 && group.columns().size() == fields.size())
               && groups.stream().mapToLong(RowGroup::numRows).reduce(0, Math::addExact)
                   == metadata.numRows());
-      Set<String> index =
-          fields.stream()
-              .map(Field::name)
-              .filter(PANDAS_INDEX.asMatchPredicate())
-              .collect(Collectors.toSet());
-      return new Footer(file, fields, groups, index);
+      return new Footer(file, fields, groups);
     }
   }
 }

@@ -113,9 +113,10 @@ final class PageRun {
   }
 
   private BadFile ragged(long at) {
-    String where = pattern.width() == 0 ? "a later row" : "row " + at / pattern.width();
+    String where =
+        pattern.width() == 0 ? "a later row" : "row " + at / pattern.width() + ", counted from 0,";
     return new BadFile(
-        "its lists differ in length: the first has %d numbers, and %s, counted from 0, does not"
+        "its lists differ in length: the first has %d numbers, and %s does not"
             .formatted(pattern.width(), where));
   }
 }

@@ -119,8 +119,9 @@ public final class Parquet implements Container {
     return new Selection(files, List.of(field), false);
   }
 
-  private boolean isIndex(Field field) {
-    return files.getFirst().indexColumns().contains(field.name());
+  /** Whether pandas keeps its row labels there. */
+  private static boolean isIndex(Field field) {
+    return field.name().matches("__index_level_\\d+__");
   }
 
   private IntStream positions(String choice) {

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.LongStream;
+import java.util.zip.CRC32;
 
 /**
  * Writes a matrix as plain, uncompressed columns named 0, 1 and so on, as pandas names them. Every
@@ -96,17 +97,16 @@ public final class ParquetWriter {
       return;
     }
     MemorySegment byColumns = rows.transpose().astype(stored).segment();
-    MemorySegment header = MemorySegment.ofArray(pageHeader(height));
     long pageBytes = pageBytes(height);
     MemorySegment group = Codec.scratch(columns * pageBytes);
     for (int column = 0; column < columns; column++) {
       MemorySegment values =
           byColumns.asSlice(column * height * stored.byteSize(), height * stored.byteSize());
-      group
-          .asSlice(column * pageBytes)
-          .copyFrom(header)
-          .asSlice(header.byteSize())
-          .copyFrom(stored == DType.BOOL ? packed(values) : values);
+      MemorySegment plain = stored == DType.BOOL ? packed(values) : values;
+      CRC32 checksum = new CRC32();
+      checksum.update(plain.asByteBuffer());
+      MemorySegment header = MemorySegment.ofArray(pageHeader(height, (int) checksum.getValue()));
+      group.asSlice(column * pageBytes).copyFrom(header).asSlice(header.byteSize()).copyFrom(plain);
     }
     out.write(position, group);
   }
@@ -184,15 +184,16 @@ public final class ParquetWriter {
   }
 
   private long pageBytes(long rows) {
-    return (long) pageHeader(rows).length + valueBytes(rows);
+    return (long) pageHeader(rows, 0).length + valueBytes(rows);
   }
 
-  private byte[] pageHeader(long rows) {
+  private byte[] pageHeader(long rows, int checksum) {
     ThriftStruct data = new ThriftStruct().put(1, (int) rows).put(2, PLAIN).put(3, RLE).put(4, RLE);
     return new ThriftStruct()
         .put(1, 0)
         .put(2, valueBytes(rows))
         .put(3, valueBytes(rows))
+        .put(4, new ThriftStruct.Padded(checksum))
         .put(5, data)
         .toBytes();
   }

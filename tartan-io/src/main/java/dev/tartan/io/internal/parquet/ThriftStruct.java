@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Encodes one structure in Thrift's compact protocol. Fields are added in ascending order. */
 final class ThriftStruct {
@@ -17,6 +18,9 @@ final class ThriftStruct {
 
   private final ByteArrayOutputStream out = new ByteArrayOutputStream();
   private int lastField;
+
+  /** An Integer that takes five bytes whatever its value, so that sizes are known in advance. */
+  record Padded(int value) {}
 
   /** Adds an Integer, a Long, a String, a structure, or a list of one of these. */
   ThriftStruct put(int field, Object value) {
@@ -33,6 +37,11 @@ final class ThriftStruct {
   private void write(Object value) {
     switch (value) {
       case Number number -> varint((number.longValue() << 1) ^ (number.longValue() >> 63));
+      case Padded(int number) -> {
+        long zigzag = Integer.toUnsignedLong((number << 1) ^ (number >> 31));
+        IntStream.range(0, 4).forEach(i -> out.write((int) (zigzag >> (7 * i)) | 0x80));
+        out.write((int) (zigzag >> 28));
+      }
       case ThriftStruct inner -> out.writeBytes(inner.toBytes());
       case List<?> list -> {
         int type = list.isEmpty() ? STRUCT : typeOf(list.getFirst());
@@ -52,7 +61,7 @@ final class ThriftStruct {
 
   private static int typeOf(Object value) {
     return switch (value) {
-      case Integer _ -> I32;
+      case Integer _, Padded _ -> I32;
       case Long _ -> I64;
       case String _ -> BINARY;
       case List<?> _ -> LIST;

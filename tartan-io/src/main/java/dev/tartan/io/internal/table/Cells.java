@@ -24,7 +24,7 @@ enum Cells {
   private static final Pattern WITH_COMMA = grouped("\\.", ",");
   private static final Pattern VALUE_LIKE =
       Pattern.compile(
-          "(?i)[^\\p{L}\\d]{0,4}+\\d|(?:usd|eur|gbp|chf|ca?\\.) ?\\d|[-*?.\u2013\u2014#]++$|#\\p{L}++[!?/]|[-+]?nan\\(|(?:n\\.?[ad]\\.?|missing|err(?:or)?)$");
+          "(?i)[^\\p{L}\\d]{0,4}+\\d|\\p{Nd}|(?:usd|eur|gbp|chf|ca?\\.|about|approx\\.?|over|under|above|below) ?\\d|[-*?.\u2013\u2014#]++$|#\\p{L}++[!?/]|[-+]?nan\\(|(?:n\\.?[ad]\\.?|missing|err(?:or)?)$");
   private static final char MINUS_SIGN = '\u2212';
 
   private static Pattern grouped(String separator, String mark) {

@@ -171,7 +171,9 @@ final class Outline {
             .toList();
     long values =
         cells.stream().filter(cell -> !Cells.isText(cell) || Cells.resemblesValue(cell)).count();
-    return values > 0 && 2 * values >= cells.size() + (fits ? 0 : 1);
+    return fits
+        ? values > 0 && 2 * values >= cells.size()
+        : 2 * values > cells.size() || Cells.resemblesValue(String.join(" ", cells));
   }
 
   /** Columns are often labelled 0, 1, 2 or by year. Above fractions, that is hardly data. */

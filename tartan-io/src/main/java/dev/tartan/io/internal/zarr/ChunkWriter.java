@@ -30,7 +30,7 @@ final class ChunkWriter {
 
   private final FileJob job;
   private final ZarrArray array;
-  private final Metadata.Compression compression;
+  private final Metadata metadata;
   private final Tensor tensor;
   private final Progress progress;
   private final Strided onlyFill;
@@ -38,14 +38,10 @@ final class ChunkWriter {
   private final long filesPerRank;
 
   private ChunkWriter(
-      FileJob job,
-      ZarrArray array,
-      Metadata.Compression compression,
-      Tensor tensor,
-      Progress progress) {
+      FileJob job, ZarrArray array, Metadata metadata, Tensor tensor, Progress progress) {
     this.job = job;
     this.array = array;
-    this.compression = compression;
+    this.metadata = metadata;
     this.tensor = tensor;
     this.progress = progress;
     onlyFill =
@@ -65,10 +61,10 @@ final class ChunkWriter {
   }
 
   /** Collective. */
-  static void write(FileJob job, ZarrArray array, Metadata.Compression compression, Tensor tensor) {
+  static void write(FileJob job, ZarrArray array, Metadata metadata, Tensor tensor) {
     try (Progress progress = job.progress(tensor.size() / job.ranks());
         Scope _ = job.world().scope()) {
-      ChunkWriter writer = new ChunkWriter(job, array, compression, tensor, progress);
+      ChunkWriter writer = new ChunkWriter(job, array, metadata, tensor, progress);
       if (tensor.ndim() == 0) {
         Strided scalar = Strided.of(tensor.toDense().local());
         job.onRoot(() -> writer.writeFiles(scalar, new long[0]));
@@ -144,16 +140,15 @@ final class ChunkWriter {
           if (plain.mismatch(onlyFill.segment()) < 0) {
             index.putLong(ShardIndex.MISSING).putLong(ShardIndex.MISSING);
           } else {
-            MemorySegment encoded = compression.encode(plain, tensor.dtype().byteSize());
+            MemorySegment encoded = metadata.encode(plain, tensor.dtype().byteSize());
             index.putLong(file.size()).putLong(encoded.byteSize());
             file.append(encoded);
           }
         }
       }
       if (array.index() != null && file.size() > 0) {
-        MemorySegment whole = MemorySegment.ofArray(index.array());
-        index.putInt(Checksums.CRC_32C.of(whole.asSlice(0, index.position())));
-        file.append(whole);
+        file.append(
+            Checksums.CRC_32C.append(MemorySegment.ofArray(index.array()), index.position()));
       }
     }
   }

@@ -12,6 +12,7 @@ import dev.tartan.io.internal.Settings;
 import dev.tartan.io.internal.SparseTensors;
 import dev.tartan.io.internal.binary.ElementType;
 import dev.tartan.io.internal.codec.Blosc;
+import dev.tartan.io.internal.codec.Checksums;
 import dev.tartan.io.internal.codec.Codec;
 import dev.tartan.io.internal.codec.Compressor;
 import java.io.IOException;
@@ -33,16 +34,6 @@ public record Metadata(int version, Compression compression, Settings settings) 
     GZIP,
     NONE;
 
-    MemorySegment encode(MemorySegment plain, int elementBytes) throws IOException {
-      MemorySegment room = Codec.scratch(this == NONE ? 0 : Compressor.roomFor(plain.byteSize()));
-      return switch (this) {
-        case ZSTD -> Compressor.ZSTD.encode(plain, room);
-        case BLOSC -> Blosc.encode(plain, elementBytes, room);
-        case GZIP -> Compressor.GZIP.encode(plain, room);
-        case NONE -> plain;
-      };
-    }
-
     @Override
     public String toString() {
       return name().toLowerCase(Locale.ROOT);
@@ -54,6 +45,20 @@ public record Metadata(int version, Compression compression, Settings settings) 
       throw new BadFile("Zarr 2 has no shards");
     }
     return new Metadata(version, settings.get(Option.CODEC).orElse(Compression.ZSTD), settings);
+  }
+
+  /** Returns a chunk as the metadata says that it is stored, in memory of the current scope. */
+  MemorySegment encode(MemorySegment plain, int elementBytes) throws IOException {
+    if (compression == Compression.NONE) {
+      return plain;
+    }
+    MemorySegment room = Codec.scratch(Compressor.roomFor(plain.byteSize()));
+    MemorySegment packed =
+        compression == Compression.BLOSC
+            ? Blosc.encode(plain, elementBytes, room)
+            : (compression == Compression.GZIP ? Compressor.GZIP : Compressor.ZSTD)
+                .encode(plain, room);
+    return version == 2 ? packed : Checksums.CRC_32C.append(room, packed.byteSize());
   }
 
   Node group(Path directory) {
@@ -98,10 +103,11 @@ public record Metadata(int version, Compression compression, Settings settings) 
   private JsonObject version3(
       Tensor tensor, long[] chunks, Optional<long[]> shards, JsonElement fill) {
     JsonObject bytes = named("bytes", Json.object("endian", "little"));
+    JsonObject checksum = Json.object("name", "crc32c");
     List<JsonObject> codecs =
         compression == Compression.NONE
             ? List.of(bytes)
-            : List.of(bytes, named(compression.toString(), settingsOf(tensor.dtype())));
+            : List.of(bytes, named(compression.toString(), settingsOf(tensor.dtype())), checksum);
     JsonObject sharding =
         Json.object(
             "chunk_shape",
@@ -109,7 +115,7 @@ public record Metadata(int version, Compression compression, Settings settings) 
             "codecs",
             codecs,
             "index_codecs",
-            List.of(bytes, Json.object("name", "crc32c")),
+            List.of(bytes, checksum),
             "index_location",
             "end");
     return Json.object(

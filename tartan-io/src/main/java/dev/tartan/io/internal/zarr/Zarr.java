@@ -23,7 +23,6 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /** The arrays of a Zarr store in a directory. */
@@ -113,24 +112,26 @@ public final class Zarr implements Container {
   }
 
   private static Optional<Packing.Values> numbers(JsonElement attribute) {
+    if (attribute.isJsonNull()) {
+      return Optional.empty();
+    }
     List<JsonElement> items =
         attribute instanceof JsonArray list ? list.asList() : List.of(attribute);
-    double[] numbers = items.stream().flatMapToDouble(Zarr::number).toArray();
-    return numbers.length == 0 ? Optional.empty() : Optional.of(new Packing.Values(numbers, false));
+    return Optional.of(
+        new Packing.Values(items.stream().mapToDouble(Zarr::number).toArray(), false));
   }
 
   /** xarray spells a floating fill as the Base64 of a double. */
-  private static DoubleStream number(JsonElement item) {
-    if (item instanceof JsonPrimitive value && value.isNumber()) {
-      return DoubleStream.of(value.getAsDouble());
+  private static double number(JsonElement item) {
+    String text = item.isJsonPrimitive() ? item.getAsString() : "";
+    if (text.matches("[A-Za-z0-9+/]{11}=")) {
+      return ByteBuffer.wrap(Base64.getDecoder().decode(text)).order(LITTLE_ENDIAN).getDouble();
     }
-    if (item instanceof JsonPrimitive value && value.getAsString().matches("[A-Za-z0-9+/]{11}=")) {
-      return DoubleStream.of(
-          ByteBuffer.wrap(Base64.getDecoder().decode(value.getAsString()))
-              .order(LITTLE_ENDIAN)
-              .getDouble());
+    try {
+      return Double.parseDouble(text);
+    } catch (NumberFormatException _) {
+      throw Json.invalid("attributes");
     }
-    return DoubleStream.empty();
   }
 
   /** xarray names an axis after the array that holds its coordinates. */

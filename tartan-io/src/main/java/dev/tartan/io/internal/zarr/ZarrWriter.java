@@ -20,9 +20,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a store, or replaces one array or group in it. All methods are collective. */
 public final class ZarrWriter {
@@ -40,7 +40,12 @@ public final class ZarrWriter {
   private record Target(Path directory, int depth, int version) {}
 
   public static void write(FileJob job, Checkpoint checkpoint) {
-    Target target = job.agree(() -> Reasons.inOldFile(() -> target(job.file(), checkpoint)));
+    Target target =
+        job.agree(
+            () ->
+                Reasons.inOldFile(
+                    () ->
+                        ofSameKind(target(job.file(), checkpoint.place()), checkpoint.isGroup())));
     int version =
         job.settings()
             .get(Option.ZARR_VERSION)
@@ -67,14 +72,15 @@ public final class ZarrWriter {
 
   /** Refuses now what could not be replaced later. */
   public static void checkWritable(FileJob job) {
-    Checkpoint none = new Checkpoint(new TreeMap<>(), job.location().entry(), true);
     AtomicDirectory.check(
-        job, job.agree(() -> Reasons.inOldFile(() -> target(job.file(), none))).directory);
+        job,
+        job.agree(() -> Reasons.inOldFile(() -> target(job.file(), job.location().entry())))
+            .directory);
   }
 
   /** Finds the entry, or the first group on the way to it that does not exist. */
-  private static Target target(Path store, Checkpoint checkpoint) throws IOException {
-    List<String> levels = Checkpoint.levels(Objects.requireNonNullElse(checkpoint.place(), ""));
+  private static Target target(Path store, @Nullable String entry) throws IOException {
+    List<String> levels = Checkpoint.levels(Objects.requireNonNullElse(entry, ""));
     Target target = new Target(store, 0, 0);
     while (target.depth < levels.size() && Node.exists(target.directory)) {
       Node node = Node.at(target.directory).orElseThrow();
@@ -92,8 +98,13 @@ public final class ZarrWriter {
         && !isEmptyDirectory(target.directory)) {
       throw new BadFile("it exists and is not a Zarr store");
     }
-    boolean isOneEntry = target.depth > 0 && !checkpoint.isGroup();
-    if (isOneEntry && Node.at(target.directory).filter(node -> !node.isArray()).isPresent()) {
+    return target;
+  }
+
+  /** An array replaces only an array, and a group only a group. */
+  private static Target ofSameKind(Target target, boolean isGroup) throws IOException {
+    if (target.depth > 0
+        && Node.at(target.directory).filter(node -> node.isArray() == isGroup).isPresent()) {
       throw new BadFile(target.directory + " cannot be both an array and a group");
     }
     return target;
@@ -126,7 +137,7 @@ public final class ZarrWriter {
           }
           save(node);
         });
-    ChunkWriter.write(job, array, metadata.compression(), tensor);
+    ChunkWriter.write(job, array, metadata, tensor);
   }
 
   private static void save(Node node) throws IOException {

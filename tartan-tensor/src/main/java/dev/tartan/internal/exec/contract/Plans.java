@@ -127,7 +127,7 @@ public final class Plans {
     Arithmetic arithmetic = arithmetic(key.dtype(), key.semiring(), key.semiringName());
     long budget =
         key.memoryBytes() == Contract.DEFAULT_MEMORY
-            ? Problem.defaultBudget(key.operands(), key.machine())
+            ? Problem.budgetBesideExisting(key.operands(), key.machine())
             : key.memoryBytes();
     return Planner.plan(
         new Problem(equation, key.operands(), arithmetic, output, key.machine(), budget));
