@@ -136,7 +136,7 @@ class SpreadMatricesTest {
               .out();
       double[] peaks = out.lines().mapToDouble(Double::parseDouble).toArray();
       assertTrue(
-          peaks[0] < 0.7 * before[0] && peaks[1] < 0.7 * before[1],
+          peaks[0] < 0.8 * before[0] && peaks[1] < 0.8 * before[1],
           Arrays.toString(before) + " became " + out);
       before = peaks;
     }

@@ -55,7 +55,7 @@ class StacksTest {
           a -> Linalg.eighSubset(a, definite(a), 1, 3).vectors(),
           Linalg::eigvalsh,
           a -> Linalg.eig(a).vectors(),
-          a -> Linalg.expm(a.mul(a).mul(2)),
+          a -> Linalg.expm(a.mul(a).mul(12.0 / (double) a.extent(-1))),
           a -> Linalg.matrixPower(definite(a), -3),
           a -> Linalg.cond(a, MatrixNorm.ONE));
 
@@ -71,12 +71,12 @@ class StacksTest {
         world -> {
           SplittableRandom random = new SplittableRandom(ranks);
           DType dtype = ranks % 2 == 0 ? COMPLEX128 : FLOAT64;
-          int n = ranks == 2 || ranks == 3 ? 9 : 3;
+          int n = ranks == 2 ? 17 : 3;
           for (UnaryOperator<Tensor> function : OF_ANY) {
             assertStacks(
                 world,
                 function,
-                Matrices.random(random, dtype, 2, 2, ranks == 3 ? 4 : n + 2, n),
+                Matrices.random(random, dtype, 2, 2, ranks == 3 ? 2 : n + 2, n),
                 random);
           }
           for (UnaryOperator<Tensor> function : OF_SQUARE) {
@@ -99,7 +99,7 @@ class StacksTest {
     World.run(
         3,
         world -> {
-          for (long n : new long[] {3, 10}) {
+          for (long n : new long[] {3, 17}) {
             Tensor a = world.split(0).random(1).normal(4, 1, n, n);
             Tensor b = world.split(0).random(2).normal(5, n, 2);
             assertClose(

@@ -57,10 +57,6 @@ final class Cholesky extends Sweep {
     Block diagonal = source.block(k).rows(cycle.start(k), cycle.start(k + 1));
     Block below = source.block(k).rowsFrom(cycle.start(k + 1));
     int failed = Lapack.potrf(diagonal);
-    // An overflow in an indefinite matrix leaves NaN, which potrf may let through.
-    for (int i = 0; failed == 0 && i < diagonal.rows(); i++) {
-      failed = Double.isNaN(diagonal.re(i, i)) ? i + 1 : 0;
-    }
     panel.set(below.rows(), 0, failed == 0 ? 0 : cycle.start(k) + failed, 0);
     if (failed == 0) {
       Blas.divideByAdjoint(below, diagonal);

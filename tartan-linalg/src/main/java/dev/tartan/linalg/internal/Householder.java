@@ -5,6 +5,9 @@ import java.util.List;
 
 /** The QR factorization: r in the upper triangle of a matrix, and q as reflectors below it. */
 record Householder(Reflectors q) implements Factors {
+  /** Up to this many elements, reflecting one column at a time is faster than building panels. */
+  private static final int SMALL = 1 << 12;
+
   /** Overwrites a. Collective. */
   static Householder factor(Cyclic a) {
     Reflectors q =
@@ -23,17 +26,12 @@ record Householder(Reflectors q) implements Factors {
     a.local()
         .forColumns(
             j -> Magnitudes.shift(a.local().column(j), Magnitudes.shiftFor(sizes[a.global(j)])));
-    Householder factors = factor(a);
+    Cyclic q = factorAndExpand(a, withQ ? k : 0);
     Block diagonal = a.diagonal();
     double[] signs = new double[k * diagonal.parts()];
     Arrays.setAll(signs, i -> diagonal.re(i / diagonal.parts(), 0) < 0 ? -1 : 1);
-    Cyclic q = a.identity(a.rows(), withQ ? k : 0);
-    for (int j = 0; j < q.local().columns(); j++) {
-      q.local().set(q.global(j), j, signs[q.global(j) * diagonal.parts()], 0);
-    }
-    if (withQ) {
-      factors.q.multiplyDiagonal(q);
-    }
+    q.local()
+        .forColumns(j -> Blas.scale(signs[q.global(j) * diagonal.parts()], 0, q.local().column(j)));
     Cyclic r = k == a.rows() ? a : a.another(k, a.columns());
     r.local()
         .forColumnRanges(
@@ -55,6 +53,19 @@ record Householder(Reflectors q) implements Factors {
       a.release();
     }
     return withQ ? List.of(r, q) : List.of(r);
+  }
+
+  /** Overwrites a, and returns the first columns of q. */
+  private static Cyclic factorAndExpand(Cyclic a, int columns) {
+    if (a.isWhole() && (long) a.rows() * a.columns() <= SMALL) {
+      return Cyclic.whole(Lapack.qr(a.local(), columns));
+    }
+    Reflectors reflectors = factor(a).q;
+    Cyclic q = a.identity(a.rows(), columns);
+    if (columns > 0) {
+      reflectors.multiplyDiagonal(q);
+    }
+    return q;
   }
 
   @Override
@@ -98,7 +109,7 @@ record Householder(Reflectors q) implements Factors {
     Reduction(Reflectors q) {
       super(q.vectors(), q.taus().rows(), q.vectors(), false);
       this.q = q;
-      work = source.team().allocate(source.complex(), cycle.width(0), source.local().columns());
+      work = q.workFor(source);
     }
 
     @Override

@@ -14,6 +14,8 @@ final class Lapack {
   private static final Symbol GETRF = new Symbol("getrf");
   private static final Symbol LASWP = new Symbol("laswp");
   private static final Symbol GEQRT = new Symbol("geqrt");
+  private static final Symbol GEQRF = new Symbol("geqrf");
+  private static final Symbol UNGQR = new Symbol("dorgqr", "zungqr");
   private static final Symbol LARFG = new Symbol("larfg");
   private static final Symbol HEEVD = new Symbol("dsyevd", "zheevd");
   private static final Symbol GESDD = new Symbol("gesdd");
@@ -25,7 +27,12 @@ final class Lapack {
 
   /** Returns the order of the first leading block that is not positive definite, or 0. */
   static int potrf(Block a) {
-    return POTRF.on(a).letter('L').integer(a.rows()).matrix(a).info();
+    int failed = POTRF.on(a).letter('L').integer(a.rows()).matrix(a).info();
+    // An overflow in an indefinite matrix leaves NaN, which OpenBLAS lets through.
+    for (int i = 0; failed == 0 && i < a.rows(); i++) {
+      failed = Double.isNaN(a.re(i, i)) ? i + 1 : 0;
+    }
+    return failed;
   }
 
   /** Writes 32-bit row numbers, counted from 1, into the memory of {@code pivots}. */
@@ -58,6 +65,37 @@ final class Lapack {
             .matrix(t)
             .array(work)
             .info();
+  }
+
+  /** Leaves r and the reflectors in a, and returns the reduced q with {@code columns} columns. */
+  static Block qr(Block a, int columns) {
+    Block work = Block.empty(a.complex(), a.columns(), 1 + BLOCK);
+    Block taus = work.column(BLOCK);
+    int room = BLOCK * a.columns();
+    int _ =
+        GEQRF
+            .on(a)
+            .integer(a.rows())
+            .integer(a.columns())
+            .matrix(a)
+            .array(taus)
+            .array(work)
+            .integer(room)
+            .info();
+    Block q = Block.empty(a.complex(), a.rows(), columns);
+    q.copyFrom(a.columns(0, columns));
+    int _ =
+        UNGQR
+            .on(a)
+            .integer(a.rows())
+            .integer(columns)
+            .integer(columns)
+            .matrix(q)
+            .array(taus)
+            .array(work)
+            .integer(room)
+            .info();
+    return q;
   }
 
   /** Reflects x onto its first element, which becomes real; the rest becomes the reflector. */

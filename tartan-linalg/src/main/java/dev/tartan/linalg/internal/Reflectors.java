@@ -39,6 +39,11 @@ record Reflectors(Cyclic vectors, Block taus, int shift) {
     }
   }
 
+  /** Returns the work block that {@link #applyPanel} needs for all of c. Collective. */
+  Block workFor(Cyclic c) {
+    return vectors.team().allocate(c.complex(), count(0), c.local().columns());
+  }
+
   /** Applies {@code op(1 - v t vᴴ)} to some columns. The work block has as many. */
   void applyPanel(int k, Block panel, char op, Block columns, Block work) {
     Block v = vectorsIn(k, panel);
@@ -70,7 +75,7 @@ record Reflectors(Cyclic vectors, Block taus, int shift) {
       this.op = op;
       this.c = c.local();
       this.diagonal = diagonal;
-      work = source.team().allocate(c.complex(), cycle.width(0), c.local().columns());
+      work = q.workFor(c);
     }
 
     @Override

@@ -1,21 +1,22 @@
 package dev.tartan.linalg.internal;
 
 /**
- * A matrix of at most 8 by 8 in Java arrays, with the row operations that algorithms are made of.
+ * A matrix of at most 16 by 16 in Java arrays, with the row operations that algorithms are made of.
  */
 final class Small {
-  static final int MOST = 8;
+  static final int MOST = 16;
 
-  /** Element (i, j) is at {@code i * MOST + j}. A real matrix leaves im all zero. */
-  final double[] re = new double[MOST * MOST];
+  /** Element (i, j) is at {@code i * MOST + j}. */
+  private final double[] re = new double[MOST * MOST];
 
-  final double[] im = new double[MOST * MOST];
+  private final double[] im;
   final boolean complex;
   int rows;
   int columns;
 
   Small(boolean complex) {
     this.complex = complex;
+    im = new double[complex ? re.length : 0];
   }
 
   /** Sets the shape, with arbitrary contents. */

@@ -131,14 +131,20 @@ final class SmallElimination {
     return sum;
   }
 
-  /** Whether the equilibrated matrix with these factors is far from singular. */
+  /**
+   * Whether the equilibrated matrix with these factors is far from singular, and they have not
+   * grown.
+   */
   static boolean isRegular(Small lu, int[] pivots, Small scratch) {
     double determinant = 1;
     for (int k = 0; k < lu.rows; k++) {
       determinant *= lu.squared(k, k);
+      if (lu.rowSquared(k) > 0x1p12) {
+        return false;
+      }
     }
-    // By Hadamard's inequality, no element of the inverse is above 2^18 over the determinant.
-    if (determinant > 0x1p-48) {
+    // Up to order 8, no element of the inverse is above 2^18 over the determinant (Hadamard).
+    if (lu.rows <= 8 && determinant > 0x1p-48) {
       return true;
     }
     boolean regular = luSolve(lu, pivots, scratch.identity(lu.rows));

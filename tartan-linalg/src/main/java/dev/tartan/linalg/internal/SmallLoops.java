@@ -8,6 +8,9 @@ import java.util.List;
  * takes only the ordinary ones. Extreme sizes, near singularity and refusals are the engines' job.
  */
 final class SmallLoops {
+  /** Above this order, LAPACK's methods need so much less arithmetic that they are faster. */
+  private static final int MOST_FOR_JACOBI = 8;
+
   private final Routine routine;
   private final SmallStack[] in;
   private final SmallStack[] out;
@@ -33,7 +36,8 @@ final class SmallLoops {
     Strided first = operands.getFirst();
     long largest =
         Math.max(Math.max(first.extent(-2), first.extent(-1)), operands.getLast().extent(-1));
-    return largest <= Small.MOST && !(routine instanceof Routine.Eig);
+    boolean jacobi = routine instanceof Routine.Eigh || routine instanceof Routine.Svd;
+    return largest <= (jacobi ? MOST_FOR_JACOBI : Small.MOST) && !(routine instanceof Routine.Eig);
   }
 
   /** Writes the results for one matrix of the stack, or returns false. */

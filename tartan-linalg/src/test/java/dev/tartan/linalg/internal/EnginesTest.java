@@ -37,7 +37,7 @@ class EnginesTest {
             SplittableRandom random = new SplittableRandom(ranks);
             check.on(new Runner(comm, 4, complex), complex ? 14 : 31, random);
             if (ranks == 1) {
-              for (int order : new int[] {1, 2, 3, 5, 8, 13}) {
+              for (int order : new int[] {1, 2, 3, 5, 8, 16, 19}) {
                 check.on(new Runner(comm, 0, complex), order, random);
               }
               check.on(new Runner(comm, 40, complex), complex ? 45 : 85, random);
@@ -369,6 +369,14 @@ class EnginesTest {
           Naive alone = new Runner(runner.comm(), n, runner.complex()).run(leading, a).get(2);
           assertSmall("signs", alone.minus(runner.run(leading, a).get(2)), 1e3 * n);
         });
+  }
+
+  @Test
+  void anIndefiniteMatrixWhoseFactorOverflowsIsRefused() {
+    Naive a = Naive.real(3, 3, (i, j) -> i == j ? 1e-300 : i - j == 2 ? 1e300 : 0);
+    assertRefused(
+        "leading 3 x 3",
+        () -> new Runner(Communicator.local(), 0, false).run(new Routine.Cholesky("cholesky"), a));
   }
 
   @Test

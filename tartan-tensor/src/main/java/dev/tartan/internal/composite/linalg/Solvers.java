@@ -13,7 +13,7 @@ import java.util.function.UnaryOperator;
 /** Triangular factors, and what they give: solutions, inverses and determinants. */
 public final class Solvers {
   /** Above this order, one factorization for a stack of right sides repays moving them. */
-  private static final int SMALL_ORDER = 8;
+  private static final int SMALL_ORDER = 16;
 
   private Solvers() {}
 
