@@ -7,6 +7,7 @@ import dev.tartan.layout.Distribution;
 import dev.tartan.layout.IndexRuns;
 import dev.tartan.layout.Placement;
 import dev.tartan.layout.internal.Transfer;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +48,11 @@ public final class Redistribution {
       return tensor;
     }
     RankWorld world = tensor.world();
+    if (world.size() == 1
+        && Arrays.equals(source.shape(), target.shape())
+        && target.mesh().size() == 1) {
+      return new DenseShard(world, target, tensor.array());
+    }
     if (!Schedule.of(world, Transfer.of(source, target)).isLocal()) {
       return null;
     }

@@ -2,6 +2,8 @@ package dev.tartan.internal.exec.dense.shape;
 
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.Slice;
+import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.copy.Copy;
 import dev.tartan.internal.exec.common.RankWorld;
 import dev.tartan.internal.exec.dense.DenseShard;
 import dev.tartan.internal.op.Lists;
@@ -35,6 +37,13 @@ public final class Joining {
 
   public static DenseShard roll(DenseShard tensor, long shift, int axis) {
     long rest = tensor.extent(axis) - shift;
+    if (tensor.distribution().placement(axis).parts() == 1) {
+      DenseShard rolled = DenseShard.empty(tensor.world(), tensor.distribution(), tensor.dtype());
+      Strided from = tensor.array();
+      Copy.copy(from.slice(axis, rest, rest + shift), rolled.array().slice(axis, 0, shift));
+      Copy.copy(from.slice(axis, 0, rest), rolled.array().slice(axis, shift, rest + shift));
+      return rolled;
+    }
     List<DenseShard> halves =
         List.of(Slicing.along(tensor, axis, rest, shift), Slicing.along(tensor, axis, 0, rest));
     return copyAll(halves, axis, tensor.distribution());
