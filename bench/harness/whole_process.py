@@ -1,22 +1,27 @@
 """Times a command's second start, to its exit, and prints the line that the harness reads.
 
-After `--checksum`, the command prints one number, on which the sides must agree.
+With `--checksum`, the command prints one number, on which the sides must agree. With `--again`, it
+has had its first start.
 """
 
+import argparse
 import resource
 import subprocess
-import sys
 import time
 
-checked = sys.argv[1] == "--checksum"
+parser = argparse.ArgumentParser()
+parser.add_argument("--checksum", action="store_true")
+parser.add_argument("--again", action="store_true")
+parser.add_argument("command", nargs=argparse.REMAINDER)
+options = parser.parse_args()
 
 
 def run():
     start = time.perf_counter()
-    output = subprocess.check_output(sys.argv[1 + checked :])
-    return time.perf_counter() - start, float(output) if checked else 0
+    output = subprocess.check_output(options.command)
+    return time.perf_counter() - start, float(output) if options.checksum else 0
 
 
-first, _ = run()
-seconds, checksum = run()
+first, checksum = run()
+seconds, checksum = (first, checksum) if options.again else run()
 print("result", seconds, first, checksum, 1024 * resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)

@@ -14,7 +14,7 @@ import dev.tartan.Tensor;
 import dev.tartan.World;
 
 static final int N = 256;
-static final int STEPS = 600;
+static final int STEPS = 500;
 static final double STEP = 0.002;
 static final double VISCOSITY = 0.001;
 

@@ -9,7 +9,7 @@ import dev.tartan.World;
 
 static final long PAGES = 200_000;
 static final long LINKS = 10;
-static final int STEPS = 300;
+static final int STEPS = 250;
 static final double DAMPING = 0.85;
 
 /** PageRank of a graph whose links come from a hash. */

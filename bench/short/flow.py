@@ -2,7 +2,7 @@
 
 import numpy as np
 
-N, STEPS, STEP, VISCOSITY = 256, 600, 0.002, 0.001
+N, STEPS, STEP, VISCOSITY = 256, 500, 0.002, 0.001
 
 x = np.arange(N) * (2 * np.pi / N)
 rows, columns = x.reshape(N, 1), x.reshape(1, N)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-PAGES, LINKS, STEPS, DAMPING = 200_000, 10, 300, 0.85
+PAGES, LINKS, STEPS, DAMPING = 200_000, 10, 250, 0.85
 
 link = np.arange(PAGES * LINKS)
 source, target = link // LINKS, link * link % 1_000_003 * link % PAGES
