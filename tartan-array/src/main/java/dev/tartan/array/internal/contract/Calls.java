@@ -34,6 +34,12 @@ record Calls(long height, long width, long depth, boolean thin) {
   /** A shallow product is bound by its stores, which stream best in a few long rows. */
   private static final long SHALLOW_HEIGHT = 12;
 
+  /** A call goes down all its rows of the right factor at once; the hardware follows this many. */
+  private static final long STREAMED_DEPTH = 48;
+
+  private static final long STREAMED_HEIGHT = 32;
+  private static final long STREAMED_SIDE = 1024;
+
   private static final long PREFETCHED_BYTES = 128 << 10;
   static final long LONGEST_SIDE = 4096;
 
@@ -47,7 +53,11 @@ record Calls(long height, long width, long depth, boolean thin) {
    */
   static Calls of(DType dtype, long m, long n, long k, boolean rightSuits) {
     double work = (double) m * (double) n * (double) k;
-    if (work > SMALL_CALL && rightSuits && dtype.isFloating() && Simd.VECTOR_BYTES >= 64) {
+    boolean unpacked = rightSuits && dtype.isFloating() && Simd.VECTOR_BYTES >= 64;
+    if (unpacked && streamsRight(m, n, k)) {
+      return new Calls(m, n, STREAMED_DEPTH, true);
+    }
+    if (work > SMALL_CALL && unpacked) {
       if (n <= THIN_SIDE && n <= m && n * k * THIN_SIDE <= SMALL_CALL) {
         long rows = Math.min(SMALL_CALL / (n * k), PREFETCHED_BYTES / (k * dtype.byteSize()));
         return new Calls(Math.max(1, rows / 24) * 24, n, k, true);
@@ -66,6 +76,15 @@ record Calls(long height, long width, long depth, boolean thin) {
     long width = Math.ceilDiv(n, Math.ceilDiv(n, side));
     return new Calls(
         height, width, Math.min(k, longest / (height * width) / PANEL_DEPTH * PANEL_DEPTH), false);
+  }
+
+  /** Whether a few rows meet a middling matrix, so that reading that matrix is most of the time. */
+  private static boolean streamsRight(long m, long n, long k) {
+    return m <= STREAMED_HEIGHT
+        && Math.min(n, k) >= 2 * STREAMED_DEPTH
+        && k <= STREAMED_SIDE
+        && m * n * STREAMED_DEPTH <= SMALL_CALL
+        && n <= STREAMED_SIDE;
   }
 
   /** Unpacked, the right factor needs contiguous rows that do not compete for a few cache sets. */

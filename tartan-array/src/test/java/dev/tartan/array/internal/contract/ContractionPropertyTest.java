@@ -78,6 +78,7 @@ final class ContractionPropertyTest {
     for (String spec : List.of("ik,kj->ij", "ki,kj->ij", "ik,jk->ji", "ki,jk->ji")) {
       ContractionCase.of(spec, 33, 41, 37).check(random, PLUS_TIMES, dtype, dtype, true);
     }
+    ContractionCase.of("ik,kj->ij", 5, 101, 97).check(random, PLUS_TIMES, dtype, dtype, true);
     ContractionCase.of("bik,bjk->ij", 3, 17, 19, 70).check(random, PLUS_TIMES, dtype, dtype, true);
     ContractionCase.of("ik,bkj->bij", 3, 17, 70, 19).check(random, PLUS_TIMES, dtype, dtype, true);
   }
