@@ -7,9 +7,14 @@ import static dev.tartan.comm.Contract.strided;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.tartan.array.DType;
+import dev.tartan.array.Monoid;
 import dev.tartan.array.NdArray;
+import java.lang.foreign.Arena;
+import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Buffers that are longer than what they receive, or of another shape. */
@@ -85,6 +90,23 @@ final class BufferContract {
     assertRefused(REFUSAL, () -> comm.receiveReshaped(new double[6], from), "float64", "int64");
     assertRefused(REFUSAL, () -> comm.receiveReshaped(new int[12], from), "int32");
     assertArrayEquals(longs(6, i -> i), comm.receiveReshaped(new long[6], from).data());
+  }
+
+  @SuppressWarnings("MustBeClosedChecker") // When it closes is what is tested.
+  static void anArenaCannotBeClosedUnderACall(Communicator comm) {
+    Arena arena = Arena.ofShared();
+    NdArray wrapped = NdArray.wrap(arena.allocate(ValueLayout.JAVA_LONG, 64), DType.INT64);
+    List<Exception> refusals = new ArrayList<>();
+    comm.reductionOfLongs(
+            wrapped,
+            (a, b) -> {
+              refusals.add(assertThrows(IllegalStateException.class, arena::close));
+              return a + b;
+            })
+        .toAll();
+    assertEquals(comm.size() > 1, !refusals.isEmpty());
+    arena.close();
+    assertThrows(IllegalStateException.class, () -> comm.allReduce(wrapped, Monoid.SUM));
   }
 
   static void exchangesTakeBothKindsOfBuffer(Communicator comm) {

@@ -49,16 +49,18 @@ final class Contract {
         .toList();
   }
 
+  /** Runs the clauses one after another. Other modules' transports call it by reflection. */
+  static void holdAll(Communicator comm, boolean checked) throws ReflectiveOperationException {
+    for (Method clause : clauses(checked)) {
+      clause.invoke(null, comm);
+      comm.barrier();
+    }
+  }
+
   /** Runs all clauses under a launcher, and prints what a test then looks for. */
   static void main() {
     boolean checked = "collective".equals(System.getProperty("tartan.checks"));
-    Communicator.run(
-        comm -> {
-          for (Method clause : clauses(checked)) {
-            clause.invoke(null, comm);
-            comm.barrier();
-          }
-        });
+    Communicator.run(comm -> holdAll(comm, checked));
     Communicator.run(
         comm -> {
           long nodes = comm.allReduce(comm.splitByNode().rank() == 0 ? 1 : 0, Monoid.SUM);

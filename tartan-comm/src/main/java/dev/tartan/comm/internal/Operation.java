@@ -5,6 +5,7 @@ import dev.tartan.array.internal.Strided;
 import dev.tartan.comm.Request;
 import dev.tartan.comm.internal.transport.Pending;
 import dev.tartan.comm.internal.transport.Transport;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -33,11 +34,21 @@ public final class Operation<T> implements Request<T> {
     this.finish = finish;
   }
 
-  /** Pins the arrays that a transfer, just started, uses. */
+  /** Pins the arrays that a transfer uses, and then starts it. */
   static <T> Operation<T> of(
-      Member member, String name, Pending pending, List<Strided> arrays, Supplier<T> finish) {
-    List<Buffer.Pin> pins = arrays.stream().map(array -> array.buffer().pin()).toList();
-    Operation<T> operation = new Operation<>(member, name, pending, pins, finish);
+      Member member,
+      String name,
+      Supplier<Pending> start,
+      List<Strided> arrays,
+      Supplier<T> finish) {
+    List<Buffer.Pin> pins = new ArrayList<>();
+    try {
+      arrays.forEach(array -> pins.add(array.buffer().pin()));
+    } catch (IllegalStateException released) {
+      pins.forEach(Buffer.Pin::close);
+      throw released;
+    }
+    Operation<T> operation = new Operation<>(member, name, start.get(), pins, finish);
     if (member.size() > 1) {
       member.state().started(operation);
     }

@@ -49,7 +49,7 @@ public final class RankCommunicator extends TaggedMessenger implements Communica
   public Request<Void> startBarrier() {
     Call call = member().call("startBarrier");
     // Comparing the calls is a barrier already.
-    Pending pending = new Background(member(), call).start(Pending::complete);
+    Supplier<Pending> pending = () -> new Background(member(), call).start(Pending::complete);
     return Operation.of(member(), "barrier", pending, List.of(), () -> null);
   }
 
@@ -96,12 +96,12 @@ public final class RankCommunicator extends TaggedMessenger implements Communica
 
   @Override
   public <A> A broadcast(@Nullable A value, int root) {
-    return Scoped.run(() -> Broadcasts.broadcast(member(), value, root));
+    return Scoped.run(value, null, () -> Broadcasts.broadcast(member(), value, root));
   }
 
   @Override
   public <A> A broadcastInto(A array, int root) {
-    return Scoped.run(() -> Broadcasts.broadcastInto(member(), array, root));
+    return Scoped.run(array, null, () -> Broadcasts.broadcastInto(member(), array, root));
   }
 
   @Override

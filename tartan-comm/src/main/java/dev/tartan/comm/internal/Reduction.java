@@ -80,6 +80,8 @@ public final class Reduction<A> implements Reduce<A> {
       return target;
     }
     return Scoped.run(
+        data,
+        target,
         () -> {
           Call call = member.call("allReduce");
           Operands<A> operands = call.agree(() -> prepare(call, Optional::of));
@@ -102,8 +104,10 @@ public final class Reduction<A> implements Reduce<A> {
     // Strict ranks may not enter MPI's collective before they know that their calls match.
     NativeReduction direct = member.state().isStrict() ? null : nativeReduction(operands);
     if (direct != null) {
-      Pending pending =
-          background.start(() -> direct.startToAll(operands.units.segment(), operands.target()));
+      Supplier<Pending> pending =
+          () ->
+              background.start(
+                  () -> direct.startToAll(operands.units.segment(), operands.target()));
       List<Strided> arrays = List.of(operands.units, result);
       return Operation.of(member, "allReduce", pending, arrays, () -> finish(operands));
     }
@@ -112,7 +116,7 @@ public final class Reduction<A> implements Reduce<A> {
     return Operation.of(
         member,
         "allReduce",
-        background.start(() -> fold.startGathering(all)),
+        () -> background.start(() -> fold.startGathering(all)),
         List.of(operands.units, all),
         () -> {
           fold.foldGathered(all, result);
@@ -124,6 +128,8 @@ public final class Reduction<A> implements Reduce<A> {
   @Override
   public A toRoot(int root) {
     return Scoped.run(
+        data,
+        target,
         () -> {
           Call call = member.call("reduce");
           Operands<A> operands =
@@ -154,6 +160,8 @@ public final class Reduction<A> implements Reduce<A> {
   @Override
   public A scatter(long... counts) {
     return Scoped.run(
+        data,
+        target,
         () -> {
           Call call = member.call("reduceScatter");
           Operands<A> operands =
@@ -200,6 +208,8 @@ public final class Reduction<A> implements Reduce<A> {
 
   private A prefix(String operation, boolean inclusive) {
     return Scoped.run(
+        data,
+        target,
         () -> {
           Call call = member.call(operation);
           Operands<A> operands =

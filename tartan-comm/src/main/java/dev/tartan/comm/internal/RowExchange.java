@@ -174,6 +174,8 @@ public final class RowExchange<A> implements Exchange<A> {
 
   private Received<A> run(Pattern pattern, Function<Call, Route> routing) {
     return Scoped.run(
+        data,
+        target == null ? null : target.buffer,
         () -> new ExchangeCall<>(member, pattern, data, sending, receiving, target).run(routing));
   }
 }

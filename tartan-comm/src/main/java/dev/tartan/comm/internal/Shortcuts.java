@@ -1,6 +1,7 @@
 package dev.tartan.comm.internal;
 
 import dev.tartan.array.Monoid;
+import dev.tartan.array.internal.Buffer;
 import dev.tartan.array.internal.MonoidOps;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.comm.internal.transport.NativeReduction;
@@ -19,6 +20,14 @@ final class Shortcuts {
 
   /** Returns whether the reduction was done. */
   static boolean allReduce(Member member, Strided source, Monoid monoid, Strided target) {
+    try (Buffer.Pin _ = Scoped.pinIfLive(source);
+        Buffer.Pin _ = Scoped.pinIfLive(target)) {
+      return reducePinned(member, source, monoid, target);
+    }
+  }
+
+  private static boolean reducePinned(
+      Member member, Strided source, Monoid monoid, Strided target) {
     if (!arePlain(member, source, target)
         || !source.layout().hasShapeOf(target.layout())
         || (source.mayOverlap(target) && source.address() != target.address())
@@ -39,6 +48,14 @@ final class Shortcuts {
 
   /** Returns the rows in each part, or -1 if the exchange was not done. */
   static long allToAll(Member member, Strided source, @Nullable Edges edges, Strided target) {
+    try (Buffer.Pin _ = Scoped.pinIfLive(source);
+        Buffer.Pin _ = Scoped.pinIfLive(target)) {
+      return exchangePinned(member, source, edges, target);
+    }
+  }
+
+  private static long exchangePinned(
+      Member member, Strided source, @Nullable Edges edges, Strided target) {
     Route neighbors = edges == null ? null : edges.route();
     int out = neighbors == null ? member.size() : neighbors.destinations().length;
     int in = neighbors == null ? member.size() : neighbors.sources().length;

@@ -2,6 +2,7 @@ package dev.tartan.comm.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tartan.array.internal.Buffer;
 import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.comm.Envelope;
@@ -20,6 +21,7 @@ import dev.tartan.comm.internal.transport.Tags;
 import dev.tartan.comm.internal.transport.Transport;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Point-to-point messages under one tag. */
@@ -74,15 +76,16 @@ public sealed class TaggedMessenger implements Messenger permits RankCommunicato
     Strided packed = copies ? format.pack(data).copy() : format.pack(data).contiguous();
     Strided header = format.describePacked(packed).encode(tag);
     Transport transport = member.transport();
-    Pending both;
-    synchronized (inbox) {
-      both =
-          Pending.inTurn(
-              transport.send(
-                  Transport.Channel.LIBRARY, header.segment(), destination, Tags.MESSAGE_HEADER),
-              () -> {},
-              transport.send(Transport.Channel.USER, packed.segment(), destination, tag));
-    }
+    Supplier<Pending> both =
+        () -> {
+          synchronized (inbox) {
+            return Pending.inTurn(
+                transport.send(
+                    Transport.Channel.LIBRARY, header.segment(), destination, Tags.MESSAGE_HEADER),
+                () -> {},
+                transport.send(Transport.Channel.USER, packed.segment(), destination, tag));
+          }
+        };
     member.count(destination == member.rank() ? 0 : packed.byteSize(), 0);
     return Operation.of(member, Operation.SEND, both, List.of(header, packed), () -> data);
   }
@@ -121,7 +124,9 @@ public sealed class TaggedMessenger implements Messenger permits RankCommunicato
         throw new IllegalArgumentException(
             "the message from rank " + arrival.source() + ": " + e.getMessage(), e);
       }
-      inbox.settle(inbox.post(destination.memory().segment(), arrival.source(), arrival.tag()));
+      try (Buffer.Pin _ = destination.memory().buffer().pin()) {
+        inbox.settle(inbox.post(destination.memory().segment(), arrival.source(), arrival.tag()));
+      }
       return deliver(destination, arrival, header);
     }
   }
@@ -146,15 +151,18 @@ public sealed class TaggedMessenger implements Messenger permits RankCommunicato
     Format<A> format = Formats.of(buffer);
     Descriptor expected = format.describe(buffer);
     Destination<A> destination = Destination.of(format, expected, buffer, Fit.EXACT);
-    Inbox.Posted posted = inbox.post(destination.memory().segment(), source, tag);
+    Inbox.Posted[] post = new Inbox.Posted[1];
     return Operation.of(
         member,
         "receive",
-        posted.pending(),
+        () -> {
+          post[0] = inbox.post(destination.memory().segment(), source, tag);
+          return post[0].pending();
+        },
         List.of(destination.memory()),
         () -> {
-          Descriptor header = inbox.settle(posted);
-          Arrival arrival = posted.pending().arrival();
+          Descriptor header = inbox.settle(post[0]);
+          Arrival arrival = post[0].pending().arrival();
           if (!fit.allows(expected, header)) {
             throw new IllegalArgumentException(
                 "rank %d sent %s, but the buffer is %s"

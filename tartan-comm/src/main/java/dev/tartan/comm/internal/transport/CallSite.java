@@ -52,7 +52,7 @@ public final class CallSite {
           .getProtectionDomain()
           .equals(CallSite.class.getProtectionDomain());
     } catch (ClassNotFoundException e) {
-      return true; // a lambda's hidden class
+      return frame.getClassName().contains("$$Lambda");
     }
   }
 }

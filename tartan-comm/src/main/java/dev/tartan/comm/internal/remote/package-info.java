@@ -1,0 +1,2 @@
+/** Ranks in any JVMs that can pass each other frames of bytes. Unsupported. */
+package dev.tartan.comm.internal.remote;
