@@ -23,6 +23,7 @@
     <module>tartan-io</module>
     <module>tartan-kotlin</module>
     <module>tartan-arrow</module>
+    <module>tartan-spark</module>
     <module>tartan-cuda</module>
     <module>tartan-cli</module>
     <module>bench</module>

@@ -58,6 +58,11 @@
         <artifactId>tartan-arrow</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>dev.tartan</groupId>
+        <artifactId>tartan-spark</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 </project>
