@@ -7,9 +7,11 @@ module dev.tartan.comm {
 
   exports dev.tartan.comm;
   exports dev.tartan.comm.internal to
-      dev.tartan;
+      dev.tartan,
+      dev.tartan.linalg;
   exports dev.tartan.comm.internal.transport to
-      dev.tartan;
+      dev.tartan,
+      dev.tartan.linalg;
   exports dev.tartan.comm.internal.mpi to
       dev.tartan,
       dev.tartan.cli;

@@ -119,7 +119,7 @@ final class Bidiagonalization {
       Blas.axpy(1, 0, sums.column(part), sum);
     }
     reflectRow(c, sum);
-    team.sumTo(sum, owner);
+    team.sumTo(sum, message, owner);
     if (owner == team.rank()) {
       Block x = left.column(done + 1).rowsFrom(c + 1 - top);
       x.copyFrom(sum.rows(0, x.rows()));

@@ -18,6 +18,11 @@ public final class Engines {
     /** Returns an operand: a copy if it is to be overwritten. */
     Cyclic matrix(int index, boolean overwritten);
 
+    /**
+     * Returns a copy of the first operand's transpose: for a row-major one, the cheaper to make.
+     */
+    Cyclic transposed();
+
     /** Returns a copy of an operand, whole on every rank. */
     Cyclic whole(int index);
 
@@ -89,7 +94,7 @@ public final class Engines {
   private static Cyclic solve(Routine.Solver solver, Operands in) {
     Cyclic b = finite(in.rightSides(), solver.name());
     switch (solver) {
-      case Routine.Solve(String name) -> system(in, name).solve(b);
+      case Routine.Solve(String name) -> new LinearSystem(in::transposed, name).solveTransposed(b);
       case Routine.LuSolve(String name, boolean adjoint) ->
           Lu.of(triangular(in, name, false), in.whole(1).local()).solve(op(adjoint), b);
       case Routine.CholeskySolve(String name) -> {

@@ -32,17 +32,19 @@ final class LinearSystem {
     factors = factor(a);
   }
 
-  /** Overwrites b with the solution, or refuses a singular matrix. */
-  void solve(Cyclic b) {
+  /** Overwrites b with the solution of {@code aᵀ x = b}, or refuses a singular matrix. */
+  void solveTransposed(Cyclic b) {
     requireRegular();
-    scaling.solve(factors, b);
+    b.local().conjugate();
+    scaling.solve(factors, Blas.ADJOINT, b);
+    b.local().conjugate();
     factors.matrix().release();
   }
 
   Cyclic inverse() {
     requireRegular();
     Cyclic inverse = identity();
-    scaling.solve(factors, inverse);
+    scaling.solve(factors, Blas.PLAIN, inverse);
     factors.matrix().release();
     return inverse;
   }

@@ -36,7 +36,7 @@ final class Scaling {
     scaling.changes = true;
     Arrays.setAll(scaling.rows, i -> largest[i] == 0 ? 0 : -Math.getExponent(largest[i]));
     double[] exponents = new double[a.columns()];
-    a.local().forColumns(j -> exponents[a.global(j)] = scaling.unitOf(a.local().column(j)));
+    a.local().forColumns(j -> exponents[a.global(j)] = unitOf(a.local().column(j), scaling.rows));
     double[] all = a.team().sum(exponents);
     Arrays.setAll(scaling.columns, j -> (int) all[j]);
     return scaling;
@@ -50,8 +50,13 @@ final class Scaling {
     return changes;
   }
 
-  /** Overwrites b with the solution, given the factors of the scaled matrix. Collective. */
-  void solve(Factors factors, Cyclic b) {
+  /**
+   * Overwrites b with the solution of {@code op(a) x = b}, given the factors of the scaled matrix.
+   * Collective.
+   */
+  void solve(Factors factors, char op, Cyclic b) {
+    int[] equations = op == Blas.PLAIN ? rows : columns;
+    int[] unknowns = op == Blas.PLAIN ? columns : rows;
     Block x = b.local();
     int[] units = new int[x.columns()];
     boolean[] scaled = new boolean[x.columns()];
@@ -59,15 +64,15 @@ final class Scaling {
         j -> {
           scaled[j] = changes || Magnitudes.shiftFor(Blas.asum(x.column(j))) != 0;
           if (scaled[j]) {
-            units[j] = unitOf(x.column(j));
-            scale(x.column(j), rows, units[j]);
+            units[j] = unitOf(x.column(j), equations);
+            scale(x.column(j), equations, units[j]);
           }
         });
-    factors.solve(Blas.PLAIN, b);
+    factors.solve(op, b);
     x.forColumns(
         j -> {
           if (scaled[j]) {
-            scale(x.column(j), columns, -units[j]);
+            scale(x.column(j), unknowns, -units[j]);
           }
         });
   }
@@ -154,7 +159,7 @@ final class Scaling {
   }
 
   /** Returns the exponent that brings a column close to 1 once its rows are scaled. */
-  private int unitOf(Block column) {
+  private static int unitOf(Block column, int[] rows) {
     int largest = NONE;
     for (int i = 0; i < rows.length; i++) {
       double size = Math.max(Math.abs(column.re(i, 0)), Math.abs(column.im(i, 0)));

@@ -79,6 +79,13 @@ public final class Stack {
           }
 
           @Override
+          public Cyclic transposed() {
+            Strided matrix = matrices.getFirst().transpose();
+            return Cyclic.of(
+                Team.ALONE, new Cycle((int) matrix.extent(1), block, 1), matrix, complex, true);
+          }
+
+          @Override
           public Cyclic whole(int index) {
             return matrix(index, true);
           }

@@ -3,6 +3,9 @@ package dev.tartan.linalg.internal;
 import dev.tartan.array.Monoid;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.comm.Communicator;
+import dev.tartan.comm.internal.Direct;
+import dev.tartan.comm.internal.transport.Transfer;
+import java.lang.ref.Reference;
 import java.util.function.Supplier;
 
 /**
@@ -44,16 +47,55 @@ public record Team(Communicator comm) {
     return size() == 1 ? result : comm.broadcast(result, 0);
   }
 
+  /**
+   * Passes the root's block down a binomial tree. The reductions do this for every column, so it
+   * skips the comparison of calls that the communicator's own broadcast makes.
+   */
   void broadcast(Block contiguous, int root) {
-    if (size() > 1) {
-      comm.broadcastInto(flat(contiguous), root);
+    int place = Math.floorMod(rank() - root, size());
+    if (place > 0) {
+      receive(contiguous, (rank() - Integer.lowestOneBit(place) + size()) % size());
+    }
+    for (int step = Integer.highestOneBit(size()); step > 0; step >>= 1) {
+      if (hasChild(place, step)) {
+        send(contiguous, (rank() + step) % size());
+      }
     }
   }
 
-  /** Replaces the root's block with the sum of all ranks'. */
-  void sumTo(Block contiguous, int root) {
-    if (size() > 1) {
-      Strided _ = comm.reduction(flat(contiguous), Monoid.SUM).inPlace().toRoot(root);
+  /** Adds all ranks' vectors into the root's, up the same tree. The others' are overwritten. */
+  void sumTo(Block vector, Block scratch, int root) {
+    int place = Math.floorMod(rank() - root, size());
+    for (int step = 1; step < size(); step <<= 1) {
+      if (hasChild(place, step)) {
+        receive(scratch.rows(0, vector.rows()), (rank() + step) % size());
+        Blas.axpy(1, 0, scratch, vector);
+      }
+    }
+    if (place > 0) {
+      send(vector, (rank() - Integer.lowestOneBit(place) + size()) % size());
+    }
+  }
+
+  /** Not collective. */
+  void send(Block contiguous, int destination) {
+    transfer(new Transfer().send(destination, flat(contiguous).segment()), contiguous);
+  }
+
+  /** Not collective. */
+  void receive(Block contiguous, int source) {
+    transfer(new Transfer().receive(source, flat(contiguous).segment()), contiguous);
+  }
+
+  private boolean hasChild(int place, int step) {
+    return place + step < size() && (place == 0 || step < Integer.lowestOneBit(place));
+  }
+
+  private void transfer(Transfer transfer, Block memory) {
+    try {
+      Direct.run(comm, transfer);
+    } finally {
+      Reference.reachabilityFence(memory);
     }
   }
 

@@ -44,11 +44,11 @@ record Triangle(Cyclic matrix, boolean lower, boolean unit) {
       int k = backward ? last - step : step;
       if (matrix.owns(k)) {
         if (step > 0 && team.size() > 1) {
-          var _ = team.comm().receiveInto(Team.flat(b), cycle.owner(k - direction));
+          team.receive(b, cycle.owner(k - direction));
         }
         eliminate(k, stored(k), op, b);
         if (step < last && team.size() > 1) {
-          team.comm().send(Team.flat(b), cycle.owner(k + direction));
+          team.send(b, cycle.owner(k + direction));
         }
       }
     }

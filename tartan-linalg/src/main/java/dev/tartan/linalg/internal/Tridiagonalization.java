@@ -84,7 +84,7 @@ final class Tridiagonalization {
     }
     team.broadcast(v, owner);
     multiply(c + 1, v, earlier.rowsFrom(1).columns(0, mine ? earlier.columns() : 0), w);
-    team.sumTo(w, owner);
+    team.sumTo(w, partials.column(0), owner);
     if (mine) {
       double re = taus.re(c, 0);
       double im = taus.im(c, 0);

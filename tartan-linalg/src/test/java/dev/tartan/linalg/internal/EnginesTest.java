@@ -182,7 +182,13 @@ class EnginesTest {
           boolean complex = runner.complex();
           Naive plain = Naive.random(random, n, n, complex);
           Naive graded = plain.weighted((i, j) -> Math.pow(10, 0.5 * (i - j)));
-          for (Naive a : List.of(plain, graded, worstCase(n), definite(random, n, 1e13, complex))) {
+          for (Naive a :
+              List.of(
+                  plain,
+                  graded,
+                  worstCase(n),
+                  worstCase(n).adjoint(),
+                  definite(random, n, 1e13, complex))) {
             Naive b = Naive.random(random, n, 1, complex);
             assertSolves(a, runner.run(new Routine.Solve("solve"), a, b).getFirst(), b);
             assertSolves(

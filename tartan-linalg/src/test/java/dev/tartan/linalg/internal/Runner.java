@@ -25,7 +25,15 @@ record Runner(Communicator comm, int block, boolean complex) {
             new Engines.Operands() {
               @Override
               public Cyclic matrix(int index, boolean overwritten) {
-                Naive all = matrices[index];
+                return deal(matrices[index]);
+              }
+
+              @Override
+              public Cyclic transposed() {
+                return deal(Naive.of(operands.getFirst().transpose()));
+              }
+
+              private Cyclic deal(Naive all) {
                 int[] own =
                     IntStream.range(0, all.columns)
                         .filter(j -> j / block % comm.size() == comm.rank())

@@ -89,8 +89,16 @@ final class CyclicRun implements Engines.Operands {
 
   @Override
   public Cyclic matrix(int operand, boolean overwritten) {
-    // The rows of the transpose, in row-major order, are the columns as BLAS wants them.
-    DenseShard transposed = current(operand).transposed(1, 0);
+    return fromRowsOf(current(operand).transposed(1, 0), overwritten);
+  }
+
+  @Override
+  public Cyclic transposed() {
+    return fromRowsOf(current(0), true);
+  }
+
+  /** The rows of a matrix's transpose, in row-major order, are its columns as BLAS wants them. */
+  private Cyclic fromRowsOf(DenseShard transposed, boolean overwritten) {
     Distribution dealt = dealt(0, transposed.shape());
     boolean inPlace = !overwritten && transposed.distribution().equals(dealt);
     Strided columns = (inPlace ? transposed : transposed.copiedTo(dealt)).array().transpose();
