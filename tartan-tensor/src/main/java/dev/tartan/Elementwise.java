@@ -370,6 +370,16 @@ public final class Elementwise {
     return apply(Op.COSH, x);
   }
 
+  /** Returns the logistic function {@code 1 / (1 + exp(-x))} of real numbers, without overflow. */
+  public static Tensor sigmoid(Tensor x) {
+    return apply(Op.SIGMOID, x);
+  }
+
+  /** Returns the error function of real numbers. */
+  public static Tensor erf(Tensor x) {
+    return apply(Op.ERF, x);
+  }
+
   /** Returns the hyperbolic tangent. */
   public static Tensor tanh(Tensor x) {
     return apply(Op.TANH, x);

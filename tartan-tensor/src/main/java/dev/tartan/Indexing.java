@@ -3,10 +3,12 @@ package dev.tartan;
 import static dev.tartan.internal.TensorHandle.tensor;
 import static dev.tartan.internal.TensorHandle.value;
 
+import dev.tartan.array.DType;
 import dev.tartan.array.Monoid;
 import dev.tartan.array.internal.Axes;
 import dev.tartan.internal.IndexHandle;
 import dev.tartan.internal.composite.Item;
+import dev.tartan.internal.composite.OneHot;
 import dev.tartan.internal.composite.Selection;
 import dev.tartan.internal.composite.Takes;
 import dev.tartan.internal.composite.Updates;
@@ -89,6 +91,19 @@ public final class Indexing {
         Takes.laneIndex(value(tensor), value(indices), Axes.normalize(axis, tensor.ndim())),
         values,
         null);
+  }
+
+  /**
+   * Returns a dense FLOAT64 tensor with a new last axis of extent {@code classes}, which holds 1 at
+   * each integer label and 0 elsewhere. A negative label is out of range.
+   */
+  public static Tensor oneHot(Tensor labels, long classes) {
+    return oneHot(labels, classes, DType.FLOAT64);
+  }
+
+  /** As {@link #oneHot(Tensor, long)}, of another element type. */
+  public static Tensor oneHot(Tensor labels, long classes, DType dtype) {
+    return tensor(OneHot.of(value(labels), classes, dtype));
   }
 
   private static Tensor update(

@@ -6,6 +6,10 @@ import static dev.tartan.internal.TensorHandle.value;
 import dev.tartan.internal.composite.linalg.ConjugateGradients;
 import dev.tartan.internal.composite.linalg.Lanczos;
 import dev.tartan.internal.composite.linalg.LinearOperator;
+import dev.tartan.internal.op.Value;
+import dev.tartan.internal.trace.gradient.Iterations;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
@@ -65,13 +69,30 @@ public final class Krylov {
   }
 
   private static Solution cg(LinearOperator a, Tensor b, double tolerance, int maxSteps) {
-    ConjugateGradients.Solution found = ConjugateGradients.solve(a, value(b), tolerance, maxSteps);
-    return new Solution(tensor(found.x()), found.steps(), found.residual(), found.converged());
+    List<ConjugateGradients.Solution> runs = new ArrayList<>();
+    Value x =
+        Iterations.solve(
+            a::image,
+            value(b),
+            side -> {
+              runs.add(ConjugateGradients.solve(a, side, tolerance, maxSteps));
+              return runs.getLast().x();
+            });
+    ConjugateGradients.Solution found = runs.getFirst();
+    return new Solution(tensor(x), found.steps(), found.residual(), found.converged());
   }
 
   private static Tridiagonal lanczos(LinearOperator a, Tensor start, int steps) {
-    Lanczos.Tridiagonal found = Lanczos.run(a, value(start), steps);
-    return new Tridiagonal(tensor(found.basis()), tensor(found.matrix()));
+    List<Value> parts =
+        Iterations.withoutDerivative(
+            "lanczos",
+            a::image,
+            value(start),
+            () -> {
+              Lanczos.Tridiagonal found = Lanczos.run(a, value(start), steps);
+              return List.of(found.basis(), found.matrix());
+            });
+    return new Tridiagonal(tensor(parts.getFirst()), tensor(parts.getLast()));
   }
 
   private static LinearOperator operator(UnaryOperator<Tensor> function) {

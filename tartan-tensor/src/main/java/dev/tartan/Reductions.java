@@ -6,6 +6,7 @@ import static dev.tartan.internal.TensorHandle.value;
 import dev.tartan.array.internal.elementwise.Op;
 import dev.tartan.internal.composite.Aggregates;
 import dev.tartan.internal.composite.Formulae;
+import dev.tartan.internal.composite.Softmax;
 
 /**
  * NumPy's reductions and running totals.
@@ -232,6 +233,33 @@ public final class Reductions {
   /** As {@link #nanargmax(Tensor, int...)}, and may keep the reduced axes. */
   public static Tensor nanargmax(Tensor x, boolean keepDims, int... axes) {
     return tensor(Aggregates.nanargmax(value(x), keepDims, axes));
+  }
+
+  /**
+   * Returns {@code log(sum(exp(x)))} of real numbers without overflow, in FLOAT64 for integers. It
+   * is negative infinity where there are no elements.
+   */
+  public static Tensor logsumexp(Tensor x, int... axes) {
+    return logsumexp(x, false, axes);
+  }
+
+  /** As {@link #logsumexp(Tensor, int...)}, and may keep the reduced axes. */
+  public static Tensor logsumexp(Tensor x, boolean keepDims, int... axes) {
+    return tensor(Softmax.logSumExp(value(x), keepDims, axes));
+  }
+
+  /**
+   * Returns {@code exp(x)} scaled to sum to 1 over the axes, or over all if none are given, as a
+   * dense tensor of x's shape. Nothing overflows: negative infinity gets 0, and elements of
+   * positive infinity share the whole. Where all are negative infinity, the result is NaN.
+   */
+  public static Tensor softmax(Tensor x, int... axes) {
+    return tensor(Softmax.of(value(x), axes));
+  }
+
+  /** Returns the logarithm of {@link #softmax}, which stays accurate where that underflows. */
+  public static Tensor logSoftmax(Tensor x, int... axes) {
+    return tensor(Softmax.log(value(x), axes));
   }
 
   /** Returns the running sums along an axis of a dense tensor, typed as a {@link #sum}. */

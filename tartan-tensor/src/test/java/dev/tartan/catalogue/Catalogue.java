@@ -19,6 +19,7 @@ public final class Catalogue {
               IndexEntries.ALL,
               OrderEntries.ALL,
               AlgebraEntries.ALL,
+              GradientEntries.ALL,
               LayoutEntries.ALL)
           .flatMap(List::stream)
           .toList();

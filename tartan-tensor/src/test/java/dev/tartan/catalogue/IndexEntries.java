@@ -9,6 +9,7 @@ import static dev.tartan.catalogue.Operation.op;
 
 import dev.tartan.Index;
 import dev.tartan.Indexing;
+import dev.tartan.array.DType;
 import dev.tartan.array.Monoid;
 import java.util.List;
 
@@ -63,6 +64,8 @@ final class IndexEntries {
               MATRIX,
               ROW,
               (x, v) -> Indexing.scatter(x, Index.to(3), v, Monoid.MAX)),
+          op("Indexing.oneHot", INTEGERS, labels -> Indexing.oneHot(labels, 5)),
+          op("Indexing.oneHot typed", POSITIONS, labels -> Indexing.oneHot(labels, 4, DType.INT8)),
           op("Indexing.take", MATRIX, POSITIONS, (x, at) -> Indexing.take(x, at, 0)),
           op("Indexing.take columns", MATRIX, INTEGERS, (x, at) -> Indexing.take(x, at, 1)),
           op(

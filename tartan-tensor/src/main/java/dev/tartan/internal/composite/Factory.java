@@ -124,6 +124,12 @@ public record Factory(RankWorld world, Choice choice) {
     if (Interpreters.defers()) {
       return source.redistribute(target);
     }
+    if (Interpreters.recording() != null) {
+      // A tape must see elements come back that it saw leave.
+      return new Opaque("of", List.of(source), null, Opaque.Reach.LOCAL, _ -> List.of(of(whole)))
+          .on(world, List.of())
+          .getFirst();
+    }
     return Operation.run(world, List.of(source), () -> source.copiedTo(target));
   }
 

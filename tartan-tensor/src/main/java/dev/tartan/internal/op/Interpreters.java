@@ -38,6 +38,20 @@ public final class Interpreters {
     }
   }
 
+  /** Runs code whose values are constants to all gradients. */
+  public static <T> T unwatched(Supplier<T> code) {
+    Interpreter recording = RECORDING.get();
+    return recording == null ? code.get() : under(recording.unwatched(), code);
+  }
+
+  /** Tells whatever records on this thread that a call reads a value's elements. */
+  public static void reads(Value value, String call) {
+    Interpreter recording = RECORDING.get();
+    if (recording != null) {
+      recording.reads(value, call);
+    }
+  }
+
   /** Runs a composite on a value's world; see {@link Interpreter#steps}. */
   public static <T> T steps(Value operand, Supplier<T> composite) {
     return current(operand.world()).steps(operand.world(), composite);

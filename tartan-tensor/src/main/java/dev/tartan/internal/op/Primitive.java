@@ -38,6 +38,7 @@ public sealed interface Primitive
 
   /** As {@link #on(Value...)}, for any number of operands and results. */
   default List<Value> on(Ranks world, List<Value> operands) {
+    Watched.check(operands);
     return Interpreters.current(world).apply(world, this, operands);
   }
 }

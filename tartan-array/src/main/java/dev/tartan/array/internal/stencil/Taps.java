@@ -55,6 +55,15 @@ public final class Taps {
     return new Taps(List.copyOf(taps), reach);
   }
 
+  /** Returns the stencil with every offset negated, which is this one's transpose. */
+  public Taps mirrored() {
+    return new Taps(
+        taps.reversed().stream()
+            .map(tap -> new Tap(Arrays.stream(tap.offset).map(at -> -at).toArray(), tap.weight))
+            .toList(),
+        reach);
+  }
+
   public int ndim() {
     return reach.length;
   }

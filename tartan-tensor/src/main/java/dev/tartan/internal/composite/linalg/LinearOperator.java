@@ -11,14 +11,14 @@ import java.util.function.UnaryOperator;
 
 /** An operator that a solver may apply to vectors that it goes on to overwrite. */
 public final class LinearOperator {
-  private final UnaryOperator<DenseShard> product;
+  private final UnaryOperator<Value> function;
 
   /** A user's function may expect the type that it has been given so far. */
   private final boolean takesAnyType;
 
-  private LinearOperator(UnaryOperator<DenseShard> product, boolean takesAnyType) {
+  private LinearOperator(UnaryOperator<Value> function, boolean takesAnyType) {
     this.takesAnyType = takesAnyType;
-    this.product = product;
+    this.function = function;
   }
 
   public static LinearOperator of(Value matrix, Value vector, String operation) {
@@ -28,27 +28,36 @@ public final class LinearOperator {
           "%s needs a vector of %d elements, not shape %s"
               .formatted(operation, matrix.extent(0), Axes.format(vector.shape())));
     }
-    return new LinearOperator(x -> (DenseShard) Matmul.of(matrix, x).toDense(), true);
+    return new LinearOperator(x -> Matmul.of(matrix, x), true);
   }
 
-  /** The function gets copies, since a tensor that it can see must never change. */
   public static LinearOperator of(UnaryOperator<Value> function) {
     return new LinearOperator(
         x -> {
-          Value image = function.apply(x.withArray(x.array().copy()));
+          Value image = function.apply(x);
           if (!Arrays.equals(image.shape(), x.shape())) {
             throw new IllegalArgumentException(
                 "the operator turned shape %s into %s"
                     .formatted(Axes.format(x.shape()), Axes.format(image.shape())));
           }
-          return (DenseShard) image.toDense();
+          return image;
         },
         false);
   }
 
+  /** Returns the product with a vector that never changes. */
+  public Value image(Value x) {
+    return function.apply(x).toDense();
+  }
+
+  /** A user's function gets copies, since a tensor that it can see must never change. */
+  private DenseShard product(DenseShard x) {
+    return DenseShard.of(image(takesAnyType ? x : x.withArray(x.array().copy())));
+  }
+
   /** Returns the product in the distribution of {@code x}. */
   DenseShard apply(DenseShard x) {
-    return DenseShard.of(product.apply(x).redistribute(x.distribution()));
+    return DenseShard.of(product(x).redistribute(x.distribution()));
   }
 
   /** Returns {@code b - a x} in double precision, and the product too where that can be had. */
@@ -67,7 +76,7 @@ public final class LinearOperator {
                       .toDense()
                       .astype(Operands.resultType(vector))
                       .computed("an iterative solver"));
-          DenseShard image = product.apply(given);
+          DenseShard image = product(given);
           DType dtype = Operands.resultType(given, image);
           Distribution distribution = image.distribution();
           return DenseShard.of(given.astype(dtype)).copiedTo(distribution);

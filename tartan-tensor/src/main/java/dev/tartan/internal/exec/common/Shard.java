@@ -2,6 +2,7 @@ package dev.tartan.internal.exec.common;
 
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.sparse.Scalar;
+import dev.tartan.internal.op.Interpreters;
 import dev.tartan.internal.op.Value;
 import dev.tartan.layout.Distribution;
 import java.util.List;
@@ -21,6 +22,7 @@ public interface Shard extends Value {
 
   @Override
   default Shard computed(String call) {
+    Interpreters.reads(this, call);
     return this;
   }
 

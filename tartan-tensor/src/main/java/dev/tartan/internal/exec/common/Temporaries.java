@@ -51,7 +51,8 @@ public final class Temporaries {
     List<?> parts();
   }
 
-  private static void visit(@Nullable Object result, Consumer<Strided> visitor) {
+  /** Visits the arrays of a result. */
+  public static void visit(@Nullable Object result, Consumer<Strided> visitor) {
     if (result instanceof Shard shard) {
       shard.arrays().forEach(visitor);
     } else if (result instanceof List<?> list) {
