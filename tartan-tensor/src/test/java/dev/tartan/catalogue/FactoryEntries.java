@@ -5,6 +5,7 @@ import static dev.tartan.catalogue.Operand.SQUARE;
 import static dev.tartan.catalogue.Operand.VECTOR;
 import static dev.tartan.catalogue.Operation.op;
 
+import dev.tartan.Compiled;
 import dev.tartan.Fft;
 import dev.tartan.RandomTensors;
 import dev.tartan.Scope;
@@ -31,6 +32,25 @@ final class FactoryEntries {
           op("World.distributed", FactoryEntries::like),
           op("World.scope", FactoryEntries::keptTranspose),
           op("Scope.close", FactoryEntries::keptTranspose),
+          op(
+              "Compiled.of",
+              x -> {
+                Compiled _ = doubling();
+                return x;
+              }),
+          op("Compiled.apply", x -> doubling().apply(List.of(x.transpose()))),
+          op("Compiled.repeat", x -> doubling().repeat(2, List.of(x))),
+          op("Compiled.plan", x -> doubling().plan(List.of(x)).toString())
+              .showsLayout()
+              .showsStorage(),
+          op("CompiledPlan.loops", x -> doubling().plan(List.of(x)).loops()).showsStorage(),
+          op("CompiledPlan.exchanges", x -> doubling().plan(List.of(x)).exchanges()),
+          op(
+              "CompiledPlan.maxBytesReceivedPerRank",
+              x -> doubling().plan(List.of(x)).maxBytesReceivedPerRank()),
+          op("CompiledPlan.peakBytesPerRank", x -> doubling().plan(List.of(x)).peakBytesPerRank())
+              .showsLayout()
+              .showsStorage(),
           op("Scope.detach", Scope::detach),
           op("Scope.release", FactoryEntries::besideReleased),
           op("Scope.keep", FactoryEntries::keptArray),
@@ -102,6 +122,10 @@ final class FactoryEntries {
     try (Scope scope = x.world().scope()) {
       return scope.keep(x.transpose());
     }
+  }
+
+  private static Compiled doubling() {
+    return Compiled.of(in -> List.of(in.getFirst().add(in.getFirst())));
   }
 
   private static Tensor besideReleased(Tensor x) {

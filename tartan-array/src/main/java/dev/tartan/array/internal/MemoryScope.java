@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class MemoryScope implements AutoCloseable {
   private static final ThreadLocal<@Nullable MemoryScope> CURRENT = new ThreadLocal<>();
 
-  // A user's scope that holds more than this is taken for one around a loop that drops its tensors.
+  // A scope that holds more than this is taken for one around a loop that drops its tensors.
   private static final int MANY_BLOCKS = 64;
   private static final int SEVERAL_BLOCKS = 8;
   private static final long MANY_BYTES = 1L << 30;
@@ -126,9 +126,14 @@ public final class MemoryScope implements AutoCloseable {
 
   /** Releases an array now if it belongs to this scope. Other arrays stay as they are. */
   public void free(Strided array) {
-    if (array.buffer().claim.scope == this) {
+    if (owns(array)) {
       array.release();
     }
+  }
+
+  /** Returns whether closing this scope would release an array. */
+  public boolean owns(Strided array) {
+    return array.buffer().claim.scope == this;
   }
 
   /** Releases the buffers, and closes any scope left open inside this one. */
@@ -148,14 +153,12 @@ public final class MemoryScope implements AutoCloseable {
   /** Returns whether a user's scope will soon free what this thread allocates. */
   static boolean promisesRelease() {
     MemoryScope scope = CURRENT.get();
-    boolean promised = false;
-    for (; scope != null && scope.users != null; scope = scope.users.parent) {
-      if (scope.users.crowded) {
+    for (MemoryScope each = scope; each != null; each = each.parent) {
+      if (each.crowded) {
         return false;
       }
-      promised = true;
     }
-    return promised;
+    return scope != null && scope.users != null;
   }
 
   void adopt(Claim claim) {
@@ -165,7 +168,7 @@ public final class MemoryScope implements AutoCloseable {
       crowded |= claims.size() >= MANY_SMALL_BLOCKS;
     }
     claims.add(claim);
-    if (users == this && !crowded && count(claim) && holdsMuch()) {
+    if (users != null && !crowded && count(claim) && holdsMuch()) {
       prune();
       crowded = holdsMuch();
     }

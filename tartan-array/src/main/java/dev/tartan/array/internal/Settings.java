@@ -29,4 +29,18 @@ public final class Settings {
       throw new IllegalArgumentException("-D" + property + ": " + e.getMessage(), e);
     }
   }
+
+  /** Returns a switch, which is on if it is given without a value. */
+  public static boolean flag(String property, boolean otherwise) {
+    String value = System.getProperty(property);
+    return value == null
+        ? otherwise
+        : switch (value) {
+          case "true", "" -> true;
+          case "false" -> false;
+          default ->
+              throw new IllegalArgumentException(
+                  "-D" + property + "=" + value + ": expected true or false");
+        };
+  }
 }

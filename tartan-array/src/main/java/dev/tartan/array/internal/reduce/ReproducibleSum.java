@@ -3,6 +3,7 @@ package dev.tartan.array.internal.reduce;
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.Parallel;
 import dev.tartan.array.internal.Raw;
+import dev.tartan.array.internal.Settings;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.elementwise.Expression;
 import dev.tartan.array.internal.elementwise.Op;
@@ -31,14 +32,7 @@ public final class ReproducibleSum implements Accumulation {
 
   /** Returns whether reproducible mode is on. */
   public static boolean isEnabled() {
-    String value = System.getProperty(PROPERTY, "false");
-    return switch (value) {
-      case "true", "" -> true;
-      case "false" -> false;
-      default ->
-          throw new IllegalArgumentException(
-              "-D" + PROPERTY + "=" + value + ": expected true or false");
-    };
+    return Settings.flag(PROPERTY, false);
   }
 
   /** Sums along axes, which stay with extent 1, and rounds to an inexact {@code dtype}. */

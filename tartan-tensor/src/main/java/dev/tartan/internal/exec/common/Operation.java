@@ -21,15 +21,38 @@ public final class Operation {
     if (Interpreters.recording() != null) {
       return Interpreters.under(null, () -> run(world, operands, work));
     }
-    List<Buffer> held = new ArrayList<>(operands.size());
     try (Interruption _ = Interruption.allow()) {
+      return pinning(
+          operands,
+          () ->
+              Temporaries.freed(world.size() == 1 ? work : () -> world.agreement.operation(work)));
+    }
+  }
+
+  /** Runs a part of an operation whose failures all ranks share, as far as they were announced. */
+  public static void agreed(RankWorld world, Runnable work) {
+    if (world.size() == 1) {
+      work.run();
+    } else {
+      world.agreement.operation(
+          () -> {
+            work.run();
+            return world;
+          });
+    }
+  }
+
+  /** Runs work while no other thread can free the memory of some computed values. */
+  public static <T> T pinning(List<? extends Value> operands, Supplier<T> work) {
+    List<Buffer> held = new ArrayList<>(operands.size());
+    try {
       for (Value operand : operands) {
         for (Strided array : ((Shard) operand).arrays()) {
           array.buffer().hold();
           held.add(array.buffer());
         }
       }
-      return Temporaries.freed(world.size() == 1 ? work : () -> world.agreement.operation(work));
+      return work.get();
     } finally {
       held.forEach(Buffer::letGo);
     }

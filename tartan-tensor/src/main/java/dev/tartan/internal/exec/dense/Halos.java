@@ -2,6 +2,8 @@ package dev.tartan.internal.exec.dense;
 
 import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.Strides;
+import dev.tartan.array.internal.copy.Copy;
 import dev.tartan.comm.Communicator;
 import dev.tartan.comm.Neighborhood;
 import dev.tartan.internal.exec.common.RankWorld;
@@ -132,5 +134,21 @@ public final class Halos {
     Arrays.setAll(
         origin, axis -> box.axes().get(axis).target().start() - plan.before(world.rank(), axis));
     return origin;
+  }
+
+  /** Writes the rim into the buffer round a shard, which was made with room for it. */
+  public static void fillAround(DenseShard tensor, long[] widths, boolean[] periodic) {
+    Strided shard = tensor.array();
+    try (MemoryScope _ = MemoryScope.open()) {
+      for (Ghost ghost : ghosts(tensor, widths, periodic)) {
+        long offset = shard.layout().offset();
+        for (int axis = 0; axis < shard.ndim(); axis++) {
+          offset += ghost.origin[axis] * shard.stride(axis);
+        }
+        Copy.copy(
+            ghost.data,
+            shard.view(Strides.of(ghost.data.shape(), shard.layout().strides(), offset)));
+      }
+    }
   }
 }
