@@ -6,6 +6,7 @@ import static dev.tartan.internal.TensorHandle.value;
 import dev.tartan.internal.composite.linalg.ConjugateGradients;
 import dev.tartan.internal.composite.linalg.Lanczos;
 import dev.tartan.internal.composite.linalg.LinearOperator;
+import dev.tartan.internal.op.Interpreters;
 import dev.tartan.internal.op.Value;
 import dev.tartan.internal.trace.gradient.Iterations;
 import java.util.ArrayList;
@@ -75,7 +76,9 @@ public final class Krylov {
             a::image,
             value(b),
             side -> {
-              runs.add(ConjugateGradients.solve(a, side, tolerance, maxSteps));
+              runs.add(
+                  Interpreters.steps(
+                      side, () -> ConjugateGradients.solve(a, side, tolerance, maxSteps)));
               return runs.getLast().x();
             });
     ConjugateGradients.Solution found = runs.getFirst();
@@ -89,7 +92,8 @@ public final class Krylov {
             a::image,
             value(start),
             () -> {
-              Lanczos.Tridiagonal found = Lanczos.run(a, value(start), steps);
+              Lanczos.Tridiagonal found =
+                  Interpreters.steps(value(start), () -> Lanczos.run(a, value(start), steps));
               return List.of(found.basis(), found.matrix());
             });
     return new Tridiagonal(tensor(parts.getFirst()), tensor(parts.getLast()));

@@ -119,7 +119,8 @@ public final class Sparse {
 
   /** Returns a read-only view of the values of this rank's entries. Not collective. */
   public static NdArray localValues(Tensor sparse) {
-    return SparseShard.require(value(sparse), "localValues").block().values().asReadOnly();
+    SparseShard shard = SparseShard.require(value(sparse), "localValues");
+    return Operation.run(shard.world(), List.of(shard), () -> shard.block().values().asReadOnly());
   }
 
   /**

@@ -53,6 +53,14 @@ class PlanCommandTest {
   }
 
   @Test
+  void fetchedRangesAndKeptCopiesArePartOfThePlan() {
+    String spmv = run(0, "ij,j->i --sizes i=100000,j=100000 --ranks 4 --nnz 0=10000000");
+    assertTrue(spmv.contains("fetch what the entries reach of operand 1 (j)"), spmv);
+    String moved = run(0, "ij,ji->ij --sizes i=100000,j=100000 --ranks 4 --nnz 0=999999,1=999999");
+    assertTrue(moved.contains(", and keep it"), moved);
+  }
+
+  @Test
   void aBudgetBringsRounds() {
     String common = "ik,kj->ij --sizes i=16384,j=16384,k=16384 --ranks 16";
     assertFalse(run(0, common).contains("rounds"));

@@ -20,6 +20,8 @@ public final class Outcome {
     ELEMENTWISE,
     /** By rounding errors of the size of the largest element. */
     NORMWISE,
+    /** As {@link #ELEMENTWISE}; beside a part that overflowed, the other part is only rounding. */
+    MODULUS,
     /**
      * As {@link #ELEMENTWISE}, but an unstored zero may annihilate what makes the expected element
      * NaN, and one that is infinite may be NaN, since only a fused multiply-add hides a product's
@@ -124,6 +126,7 @@ public final class Outcome {
           (expected.isNaN(at) && actual.isNaN(at))
               || (isNear(expected.real[at], actual.real[at], allowed)
                   && isNear(expected.imaginary[at], actual.imaginary[at], allowed));
+      equal |= slack == Slack.MODULUS && expected.sharesAnInfinity(actual, at);
       boolean excused = expected.isNaN(at) || (expected.isInfinite(at) && actual.isNaN(at));
       if (!equal && !(slack == Slack.PRODUCTS && excused)) {
         return describe(at, expected.format(at), actual.format(at));

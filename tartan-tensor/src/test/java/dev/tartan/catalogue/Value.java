@@ -40,6 +40,11 @@ final class Value {
     return Double.isInfinite(real[at]) || Double.isInfinite(imaginary[at]);
   }
 
+  boolean sharesAnInfinity(Value other, int at) {
+    return (Double.isInfinite(real[at]) && real[at] == other.real[at])
+        || (Double.isInfinite(imaginary[at]) && imaginary[at] == other.imaginary[at]);
+  }
+
   /** The larger of an element's finite parts. */
   double size(int at) {
     return Math.max(finiteSize(real[at]), finiteSize(imaginary[at]));

@@ -40,9 +40,7 @@ class DistributionLawTest {
     for (int ranks : RANKS) {
       List<Setting> all = settings(operation, ranks, random);
       List<Setting> settings =
-          sweep.isThorough(operation.name())
-              ? all
-              : sample(all, operation.name().hashCode() + ranks);
+          Sweep.THOROUGH ? all : sample(all, operation.name().hashCode() + ranks);
       List<Outcome> expected =
           settings.stream()
               .map(setting -> new Setting(setting.dtype(), setting.storage(), Spread.WHOLE))
@@ -82,10 +80,12 @@ class DistributionLawTest {
         }
       }
     }
-    DType dtype = any(DType.values(), random);
+    DType dtype = Sweep.any(DType.values(), random);
     // As booleans the matrices are singular, which leaves their factors arbitrary.
     if (dtype != DType.BOOL || !operation.name().startsWith("Linalg.")) {
-      settings.add(new Setting(dtype, any(Storage.values(), random), any(Spread.values(), random)));
+      settings.add(
+          new Setting(
+              dtype, Sweep.any(Storage.values(), random), Sweep.any(Spread.values(), random)));
     }
     return settings;
   }
@@ -98,9 +98,5 @@ class DistributionLawTest {
         .filter(i -> settings.get(i).equals(named) || i % period == Math.floorMod(seed, period))
         .mapToObj(settings::get)
         .toList();
-  }
-
-  private static <T> T any(T[] choices, SplittableRandom random) {
-    return choices[random.nextInt(choices.length)];
   }
 }

@@ -35,7 +35,10 @@ class StorageLawTest {
     for (Operation operation : Catalogue.ALL) {
       if (!operation.traits().contains(Trait.SHOWS_STORAGE)) {
         sweep.run(operation.name(), 1, world -> check(operation, world, TYPES));
-        sweep.run(operation.name(), 2, world -> check(operation, world, List.of(DType.FLOAT64)));
+        // On a mesh of two axes, only some groups of ranks fold again at another scale.
+        int ranks = operation.name().matches("Reductions.*axis.*|Linalg.*orm.*") ? 4 : 2;
+        sweep.run(
+            operation.name(), ranks, world -> check(operation, world, List.of(DType.FLOAT64)));
       }
     }
     sweep.assertNoFaults();
@@ -47,7 +50,7 @@ class StorageLawTest {
   private void check(Operation operation, World world, List<DType> types) {
     SplittableRandom seeds =
         new SplittableRandom(operation.name().hashCode() + (long) world.size());
-    boolean thorough = sweep.isThorough(operation.name());
+    boolean thorough = Sweep.THOROUGH || operation.method().matches("Reductions.*(sum|prod)");
     for (DType dtype : types) {
       SpecialValues values = new SpecialValues(dtype);
       int period = dtype == DType.FLOAT64 ? 3 : values.fills() + EXTRA_ZERO_FILLS;
@@ -67,7 +70,8 @@ class StorageLawTest {
     List<Tensor> dense = new ArrayList<>();
     List<Tensor> stored = new ArrayList<>();
     int leader = random.nextInt(operation.operands().size());
-    Spread spread = random.nextBoolean() ? Spread.ROWS : Spread.COLUMNS;
+    Spread plain = random.nextBoolean() ? Spread.ROWS : Spread.COLUMNS;
+    Spread spread = world.size() == 4 ? Spread.TILES : plain;
     for (Operand operand : operation.operands()) {
       boolean leads = dense.size() == leader;
       SpecialValues own =
@@ -85,8 +89,7 @@ class StorageLawTest {
         .refusal()
         .filter(e -> String.valueOf(e.getMessage()).contains("toDense"))
         .isEmpty()) {
-      Slack slack =
-          operation.traits().contains(Trait.MULTIPLIES) ? Slack.PRODUCTS : Slack.ELEMENTWISE;
+      Slack slack = slack(operation);
       Optional<String> fault =
           actual.differenceFrom(
               Outcome.of(() -> operation.apply(dense)),
@@ -95,6 +98,13 @@ class StorageLawTest {
       sweep.note(
           operation.name(), stored, fault.map(text -> text + ", with shards " + shards(dense)));
     }
+  }
+
+  private static Slack slack(Operation operation) {
+    if (operation.traits().contains(Trait.MULTIPLIES)) {
+      return Slack.PRODUCTS;
+    }
+    return operation.method().endsWith("prod") ? Slack.MODULUS : Slack.ELEMENTWISE;
   }
 
   /** The rounding error that is left where large terms cancel: a few last places of the largest. */

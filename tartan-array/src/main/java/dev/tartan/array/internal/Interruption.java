@@ -51,13 +51,22 @@ public final class Interruption implements AutoCloseable {
   public static void check() {
     Interruption running = CURRENT.get();
     Watch watch = running == null ? null : running.watch;
-    if (watch == null || !watch.thread.isInterrupted()) {
+    if (watch == null || (watch.deadline == 0 && !watch.thread.isInterrupted())) {
       return;
     }
     if (watch.deadline == 0) {
-      watch.deadline = (System.nanoTime() + GRACE_NANOS) | 1;
+      notice();
     } else if (System.nanoTime() - watch.deadline > 0) {
       throw new CancellationException("the operation was ended by an interrupt of its thread");
+    }
+  }
+
+  /** Starts the grace period. A thread that clears its flag to wait calls this for its helpers. */
+  static void notice() {
+    Interruption running = CURRENT.get();
+    Watch watch = running == null ? null : running.watch;
+    if (watch != null && watch.deadline == 0) {
+      watch.deadline = (System.nanoTime() + GRACE_NANOS) | 1;
     }
   }
 

@@ -118,7 +118,10 @@ final class Workers {
       callerParked = true;
       while (unfinished.get() > 0) {
         LockSupport.park(this);
-        interrupted |= Thread.interrupted();
+        if (Thread.interrupted()) {
+          interrupted = true;
+          Interruption.notice();
+        }
       }
       if (interrupted) {
         caller.interrupt();

@@ -4,8 +4,13 @@ import dev.tartan.Scope;
 import dev.tartan.Tensor;
 import dev.tartan.TensorFactory;
 import dev.tartan.World;
+import dev.tartan.array.internal.Buffer;
+import dev.tartan.internal.ScopeHandle;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -53,7 +58,7 @@ public final class FileCalls {
 
   public static void write(Tensor tensor, Path path, Settings settings) {
     FileJob job = FileJob.writing(tensor.world(), path, settings);
-    store(job, () -> job.format().write(job, tensor));
+    store(job, List.of(tensor), () -> job.format().write(job, tensor));
   }
 
   public static void writeAll(Map<String, Tensor> tensors, Path path, Settings settings) {
@@ -68,6 +73,7 @@ public final class FileCalls {
     FileJob job = FileJob.writing(world, path, settings);
     store(
         job,
+        sorted.values(),
         () -> {
           job.format().requireContainer();
           if (job.differs(sorted.keySet().hashCode())) {
@@ -80,18 +86,29 @@ public final class FileCalls {
   /** Refuses now a path that could not be written later. */
   public static void checkWritable(World world, Path path) {
     FileJob job = FileJob.writing(world, path, Settings.NONE);
-    store(job, () -> job.format().checkWritable(job));
+    store(job, List.of(), () -> job.format().checkWritable(job));
   }
 
-  private static void store(FileJob job, Runnable writing) {
+  /** The tensors are pinned, since another thread may release them while they are written. */
+  private static void store(FileJob job, Collection<Tensor> tensors, Runnable writing) {
+    List<Buffer.Pin> pins = new ArrayList<>();
     try (Scope _ = job.world().scope()) {
+      job.world().comm().agree(() -> pin(tensors, pins));
       job.explained(
           () -> {
             writing.run();
             return true;
           });
+    } finally {
+      pins.forEach(Buffer.Pin::close);
     }
     warnOfIgnoredOptions(job);
+  }
+
+  private static void pin(Collection<Tensor> tensors, List<Buffer.Pin> pins) {
+    for (Tensor tensor : tensors) {
+      ScopeHandle.arrays(tensor).forEach(array -> pins.add(array.buffer().pin()));
+    }
   }
 
   private static Format readableFormat(FileJob job) {

@@ -52,7 +52,7 @@ public final class Planner {
    * @throws IllegalArgumentException if none fits; the message says what is needed
    */
   public static Program plan(Problem problem) {
-    return new Planner(problem).fastestThatFits();
+    return LastingCopies.added(new Planner(problem).fastestThatFits());
   }
 
   /** For every step, each way to run it that the planner weighs, as part of a whole plan. */
@@ -64,7 +64,7 @@ public final class Planner {
       for (Step step : new StepSearch(planner.taskAfter(chosen.subList(0, position))).all()) {
         List<Step> start = new ArrayList<>(chosen.subList(0, position));
         start.add(step);
-        programs.add(planner.complete(start, Double.MAX_VALUE, false));
+        programs.add(LastingCopies.added(planner.complete(start, Double.MAX_VALUE, false)));
       }
     }
     return programs;

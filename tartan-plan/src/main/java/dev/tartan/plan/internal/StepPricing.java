@@ -114,12 +114,43 @@ final class StepPricing {
       overlappedBytes = Math.max(overlappedBytes, effort.scratchBytes());
       arrived = input.storage().in(rounds.evenPanelOf(target, panelAxis, 0));
     }
-    feeds.add(feed);
+    feeds.add(effort.seconds() > 0 ? feed.reachedBy(sparsePartner(feed)) : feed);
     fed.add(arrived);
     if (effort.seconds() > 0) {
       stage(Stage.Kind.MOVE, input.id(), effort, fedBytes);
     }
     fedBytes += effort.keptBytes();
+  }
+
+  /**
+   * For a split dense input that every rank needs, the position of a sparse factor that picks along
+   * its cut axis, and else -1. A banded matrix then fetches a halo. The entries decide how much
+   * that is, so the whole input is the stage's bound.
+   */
+  private int sparsePartner(Feed feed) {
+    Operand value = feed.value();
+    Distribution source = value.distribution();
+    int axis = source.splitAxis().orElse(-1);
+    if (task.product().drivers().isEmpty()
+        || rounds.label() >= 0
+        || value.id() == Operand.MASK
+        || value.storage().sparse()
+        || !feed.target().isReplicated()
+        || axis < 0
+        || source.placement(axis).kind() != Placement.Kind.BLOCKS
+        || Distributions.replicas(source) > 1
+        || mapping.cuts().containsKey(value.labels().get(axis))) {
+      return -1;
+    }
+    for (int position = 0; position < task.inputs().size(); position++) {
+      Operand other = task.inputs().get(position);
+      if (other.id() != Operand.MASK
+          && other.storage().sparse()
+          && other.labels().contains(value.labels().get(axis))) {
+        return position;
+      }
+    }
+    return -1;
   }
 
   private Effort panelEffort(Feed feed) {

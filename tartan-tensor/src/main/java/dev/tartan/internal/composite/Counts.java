@@ -24,7 +24,7 @@ public final class Counts {
   private Counts() {}
 
   public static Value evenEdges(Value x, int bins, double low, double high) {
-    if (bins < 1 || !(low <= high && Double.isFinite(high - low))) {
+    if (bins < 1 || !(low <= high && Double.isFinite(low) && Double.isFinite(high))) {
       throw new IllegalArgumentException(
           "cannot make %d bins from %s to %s; give a finite range and at least one bin"
               .formatted(bins, low, high));

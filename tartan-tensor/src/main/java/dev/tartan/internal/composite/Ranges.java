@@ -24,6 +24,9 @@ public final class Ranges {
   }
 
   public static Value arange(Factory factory, double start, double stop, double step) {
+    if (isWiderThanADouble(start, stop)) {
+      return arange(factory, start / 2, stop / 2, step / 2).mul(2);
+    }
     double steps = Math.ceil((stop - start) / step);
     if (step == 0 || !(Math.abs(steps) < 0x1p63)) {
       throw uncountable(start, stop, step);
@@ -35,6 +38,10 @@ public final class Ranges {
     return factory.generate(DType.FLOAT64, Sequences.ofDoubles(start, rounded, 0, start), count);
   }
 
+  private static boolean isWiderThanADouble(double start, double stop) {
+    return Double.isFinite(start) && Double.isFinite(stop) && Double.isInfinite(stop - start);
+  }
+
   private static IllegalArgumentException uncountable(Number start, Number stop, Number step) {
     return new IllegalArgumentException(
         "cannot count from " + start + " to " + stop + " in steps of " + step);
@@ -44,6 +51,9 @@ public final class Ranges {
       Factory factory, double start, double stop, long count, boolean endpoint) {
     if (count < 0) {
       throw new IllegalArgumentException("linspace cannot make " + count + " numbers");
+    }
+    if (isWiderThanADouble(start, stop)) {
+      return linspace(factory, start / 2, stop / 2, count, endpoint).mul(2);
     }
     double step = (stop - start) / (double) Math.max(1, endpoint ? count - 1 : count);
     long last = endpoint && count > 1 ? count - 1 : -1;

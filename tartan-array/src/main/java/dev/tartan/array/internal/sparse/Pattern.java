@@ -150,6 +150,6 @@ public final class Pattern {
 
   /** The arrays that hold the coordinates. */
   public List<Strided> buffers() {
-    return tuples.axes().stream().map(Indices::array).toList();
+    return tuples.buffers();
   }
 }

@@ -1,5 +1,6 @@
 package dev.tartan.array.internal.sparse;
 
+import dev.tartan.array.internal.Strided;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
@@ -140,6 +141,11 @@ public final class Tuples {
 
   boolean isReleased() {
     return Arrays.stream(axes).anyMatch(axis -> axis.array().buffer().isReleased());
+  }
+
+  /** The arrays that hold the coordinates, released or not. */
+  List<Strided> buffers() {
+    return Arrays.stream(axes).map(Indices::array).toList();
   }
 
   /** Throws if a scope has released the coordinates. */

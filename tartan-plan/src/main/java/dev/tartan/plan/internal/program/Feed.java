@@ -14,8 +14,32 @@ import java.util.List;
  * @param panelAxis its axis with the label of the rounds, or -1 if it moves once and whole
  * @param spreads whether a panel is first shared out evenly, so that its few owners do not have to
  *     send it to everyone: a broadcast as a scatter and a gather
+ * @param reachedBy the position among the step's feeds of a sparse factor, if each rank fetches
+ *     only the range of this input that its entries of that factor reach; else -1
+ * @param lasting whether a sparse operand remembers its moved copy, so that a loop moves it once
  */
-public record Feed(Operand value, Distribution target, int panelAxis, boolean spreads) {
+public record Feed(
+    Operand value,
+    Distribution target,
+    int panelAxis,
+    boolean spreads,
+    int reachedBy,
+    boolean lasting) {
+  /** A feed that moves all of its input, for this step alone. */
+  public Feed(Operand value, Distribution target, int panelAxis, boolean spreads) {
+    this(value, target, panelAxis, spreads, -1, false);
+  }
+
+  /** This feed, of only the range that the sparse factor at {@code position} reaches. */
+  public Feed reachedBy(int position) {
+    return new Feed(value, target, panelAxis, spreads, position, lasting);
+  }
+
+  /** This feed, whose copy outlives the einsum. */
+  public Feed kept() {
+    return new Feed(value, target, panelAxis, spreads, reachedBy, true);
+  }
+
   /** Whether it moves a panel at a time. */
   public boolean inPanels() {
     return panelAxis >= 0;

@@ -108,10 +108,12 @@ record Section(
     Mesh mesh = step.mapping().mesh();
     int[] copies = Distributions.replicaAxes(feed.target());
     String what = (feed.inPanels() ? "panels of " : "") + name + " (" + equation.name(labels) + ")";
-    if (Placement.blocks(mesh, 0, copies).parts() == 1) {
-      return "redistribute " + what;
+    if (feed.reachedBy() >= 0) {
+      return "fetch what the entries reach of " + what + ", at most";
     }
-    return "replicate " + what + along(mesh, copies);
+    boolean replicates = Placement.blocks(mesh, 0, copies).parts() > 1;
+    return (replicates ? "replicate " + what + along(mesh, copies) : "redistribute " + what)
+        + (feed.lasting() ? ", and keep it" : "");
   }
 
   private static String kernel(Step step) {

@@ -8,8 +8,10 @@ import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.elementwise.Op;
 import dev.tartan.array.internal.elementwise.Ufunc;
 import dev.tartan.internal.composite.Aggregates;
+import dev.tartan.internal.exec.common.Temporaries;
 import dev.tartan.internal.exec.dense.DenseShard;
 import dev.tartan.internal.op.Value;
+import java.util.List;
 
 /**
  * Conjugate gradients on vectors that are updated in place, and so stay in the cache. The residual
@@ -17,7 +19,13 @@ import dev.tartan.internal.op.Value;
  */
 public final class ConjugateGradients {
   /** Where the iteration stopped. */
-  public record Solution(Value x, int steps, double residual, boolean converged) {}
+  public record Solution(Value x, int steps, double residual, boolean converged)
+      implements Temporaries.Parts {
+    @Override
+    public List<?> parts() {
+      return List.of(x);
+    }
+  }
 
   /** A restart that leaves more than this share of the residual is the last. */
   private static final double STAGNATION = 0.5;

@@ -7,15 +7,22 @@ import dev.tartan.array.internal.Axes;
 import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.internal.composite.Aggregates;
+import dev.tartan.internal.exec.common.Temporaries;
 import dev.tartan.internal.exec.dense.DenseShard;
 import dev.tartan.internal.op.Value;
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.internal.Distributions;
+import java.util.List;
 
 /** The Lanczos process. The basis grows in place, a row for each vector. */
 public final class Lanczos {
   /** The basis, and the operator in it. */
-  public record Tridiagonal(Value basis, Value matrix) {}
+  public record Tridiagonal(Value basis, Value matrix) implements Temporaries.Parts {
+    @Override
+    public List<?> parts() {
+      return List.of(basis, matrix);
+    }
+  }
 
   /** What is left of a product counts as nothing below this many rounding errors. */
   private static final double BREAKDOWN_ERRORS = 100;

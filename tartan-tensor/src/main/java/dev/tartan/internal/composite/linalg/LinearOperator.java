@@ -2,11 +2,14 @@ package dev.tartan.internal.composite.linalg;
 
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.Axes;
+import dev.tartan.array.internal.Interruption;
 import dev.tartan.internal.exec.common.Temporaries;
 import dev.tartan.internal.exec.dense.DenseShard;
 import dev.tartan.internal.op.Value;
+import dev.tartan.internal.op.Worlds;
 import dev.tartan.layout.Distribution;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** An operator that a solver may apply to vectors that it goes on to overwrite. */
@@ -28,7 +31,9 @@ public final class LinearOperator {
           "%s needs a vector of %d elements, not shape %s"
               .formatted(operation, matrix.extent(0), Axes.format(vector.shape())));
     }
-    return new LinearOperator(x -> Matmul.of(matrix, x), true);
+    // A matrix from a smaller world is compared between the ranks once, and not at every step.
+    Value present = Worlds.common(List.of(matrix, vector)).getFirst();
+    return new LinearOperator(x -> Matmul.of(present, x), true);
   }
 
   public static LinearOperator of(UnaryOperator<Value> function) {
@@ -57,7 +62,13 @@ public final class LinearOperator {
 
   /** Returns the product in the distribution of {@code x}. */
   DenseShard apply(DenseShard x) {
-    return DenseShard.of(product(x).redistribute(x.distribution()));
+    Interruption.check();
+    Value image = product(x);
+    // A function of an operand from a smaller world takes a replicated vector there.
+    if (!image.world().equals(x.world())) {
+      image = Worlds.visit(image, x.world(), x.world().size() > 1);
+    }
+    return DenseShard.of(image.redistribute(x.distribution()));
   }
 
   /** Returns {@code b - a x} in double precision, and the product too where that can be had. */
@@ -79,7 +90,8 @@ public final class LinearOperator {
           DenseShard image = product(given);
           DType dtype = Operands.resultType(given, image);
           Distribution distribution = image.distribution();
-          return DenseShard.of(given.astype(dtype)).copiedTo(distribution);
+          Value beside = Worlds.common(List.of(given, image)).getFirst();
+          return DenseShard.of(beside.astype(dtype)).copiedTo(distribution);
         });
   }
 }

@@ -1,8 +1,10 @@
 package dev.tartan.internal.composite.linalg;
 
+import dev.tartan.array.DType;
 import dev.tartan.array.internal.elementwise.Op;
 import dev.tartan.internal.composite.Aggregates;
 import dev.tartan.internal.op.Value;
+import dev.tartan.layout.internal.Distributions;
 
 /** Norms of vectors and matrices. */
 public final class Norms {
@@ -17,6 +19,14 @@ public final class Norms {
     if (p == 1) {
       return magnitudes.sum(axes);
     }
+    double elements = Distributions.elements(x.distribution());
+    if (p == 0 && elements >= 0x1p63) {
+      return magnitudes
+          .astype(DType.BOOL)
+          .astype(DType.FLOAT64)
+          .sum(axes)
+          .astype(magnitudes.dtype());
+    }
     if (p == 0) {
       return Aggregates.countNonzero(magnitudes, false, axes).astype(magnitudes.dtype());
     }
@@ -26,7 +36,7 @@ public final class Norms {
           : Aggregates.min(magnitudes, false, axes);
     }
     // Powers of an exponent this small cannot leave the range.
-    boolean tame = (p > -0.5 && p < 1) || magnitudes.size() == 0;
+    boolean tame = (p > -0.5 && p < 1) || elements == 0;
     return tame ? root(magnitudes, p, axes) : scaledRoot(magnitudes, p, axes);
   }
 

@@ -47,7 +47,9 @@ final class ProductRescue {
         rebuilt(sign, new Expr.Input(2, DType.FLOAT64), new Expr.Input(3, DType.FLOAT64))
             .as(plain.dtype());
     Expr better =
-        plain.dtype().isComplex() ? call(Op.ISFINITE, mended) : call(Op.NOT_EQUAL, mended, product);
+        plain.dtype().isComplex()
+            ? call(Op.LOGICAL_NOT, call(Op.ISNAN, mended))
+            : call(Op.NOT_EQUAL, mended, product);
     return Formulas.evaluate(
         call(Op.WHERE, call(Op.LOGICAL_AND, spoilt, better), mended, product),
         plain,
@@ -57,6 +59,13 @@ final class ProductRescue {
   }
 
   private static Expr rebuilt(Expr sign, Expr exponent, Expr rest) {
+    // Each part alone, so that an infinite one leaves the other as it is.
+    if (sign.dtype().isComplex()) {
+      return call(
+          Op.COMPLEX,
+          rebuilt(call(Op.REAL, sign), exponent, rest),
+          rebuilt(call(Op.IMAG, sign), exponent, rest));
+    }
     Expr carry = call(Op.ROUND, rest);
     Expr mantissa = call(Op.MULTIPLY, sign, call(Op.POW, 2, call(Op.SUBTRACT, rest, carry)));
     return timesPowerOfTwo(

@@ -14,7 +14,6 @@ import dev.tartan.internal.exec.sparse.SparseShard;
 import dev.tartan.internal.op.Contract;
 import dev.tartan.internal.op.Value;
 import dev.tartan.layout.Distribution;
-import dev.tartan.plan.internal.cost.Traffic;
 import dev.tartan.plan.internal.mapping.Operand;
 import dev.tartan.plan.internal.program.Feed;
 import dev.tartan.plan.internal.program.Finish;
@@ -29,23 +28,16 @@ import java.util.List;
  * frees an intermediate as soon as its one user is done.
  */
 public final class Evaluation {
-  // Kernels cache row pointers and transposes on a block, and those last as long as it does.
-  private static final double LASTING_COPY_GROWTH = 3;
-
   private final Arguments arguments;
   private final Program program;
   private final Timeline timeline;
   private final Shards shards;
-
-  // What the budget leaves for copies of sparse operands that outlive their step.
-  private double spareBytes;
 
   Evaluation(Arguments arguments, Program program, Timeline timeline) {
     this.arguments = arguments;
     this.program = program;
     this.timeline = timeline;
     this.shards = new Shards(arguments.world);
-    this.spareBytes = (double) (program.problem().memoryBytes() - program.peakBytesPerRank());
   }
 
   /** The rule for contractions. */
@@ -109,23 +101,12 @@ public final class Evaluation {
           arguments.negatesMask() ? Masks.negate(mask) : mask, value.distribution());
     }
     Value operand = arguments.operands.get(value.id());
-    if (operand instanceof SparseShard sparse && affordsLastingCopy(feed)) {
+    if (operand instanceof SparseShard sparse && feed.lasting()) {
       Term shipped = Shards.of(sparse.shipped(feed.target()), labels);
       timeline.lap(step.stages(), Stage.Kind.MOVE, value.id());
       return new Feeder.Input(shipped, feed.target());
     }
     return new Feeder.Input(Shards.of(operand, labels), value.distribution());
-  }
-
-  /** Whether to keep a moved sparse operand, so that a loop ships it only once. */
-  private boolean affordsLastingCopy(Feed feed) {
-    if (feed.inPanels() || Traffic.stays(feed.value().distribution(), feed.target())) {
-      return false;
-    }
-    double bytes = LASTING_COPY_GROWTH * feed.value().storage().in(feed.target()).shardBytes();
-    boolean affordable = bytes <= spareBytes;
-    spareBytes -= affordable ? bytes : 0;
-    return affordable;
   }
 
   private Term finish(Term product, Operand made) {

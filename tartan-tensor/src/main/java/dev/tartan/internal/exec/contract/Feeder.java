@@ -10,7 +10,6 @@ import dev.tartan.internal.exec.dense.RangeGather;
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.IndexRuns;
 import dev.tartan.layout.Placement;
-import dev.tartan.plan.internal.mapping.Operand;
 import dev.tartan.plan.internal.mapping.Rounds;
 import dev.tartan.plan.internal.program.Feed;
 import dev.tartan.plan.internal.program.Stage;
@@ -39,49 +38,21 @@ final class Feeder {
     for (int position = 0; position < inputs.size(); position++) {
       Feed feed = step.feeds().get(position);
       Input input = inputs.get(position);
-      boolean waits = feed.inPanels() || sparsePartner(feed) >= 0;
+      boolean waits = feed.inPanels() || feed.reachedBy() >= 0;
       held.add(waits ? input.shard() : moveWhole(feed, input));
     }
     for (int position = 0; position < inputs.size(); position++) {
       Feed feed = step.feeds().get(position);
-      int partner = sparsePartner(feed);
+      int partner = feed.reachedBy();
       if (partner >= 0) {
         held.set(position, gatherReached(feed, held.get(position), held.get(partner)));
       }
     }
   }
 
-  /**
-   * For a split dense input that every rank needs, the position of a sparse factor that picks along
-   * its cut axis, and else -1. A banded matrix then fetches a halo, and not the whole vector.
-   */
-  private int sparsePartner(Feed feed) {
-    Operand value = feed.value();
-    if (step.kernel() != Step.Kernel.SPARSE
-        || step.rounds().label() >= 0
-        || value.id() == Operand.MASK
-        || value.storage().sparse()
-        || !feed.target().isReplicated()) {
-      return -1;
-    }
-    int axis = RangeGather.axisOf(value.distribution());
-    if (axis < 0 || step.mapping().cuts().containsKey(value.labels().get(axis))) {
-      return -1;
-    }
-    for (int position = 0; position < step.feeds().size(); position++) {
-      Operand other = step.feeds().get(position).value();
-      if (other.id() != Operand.MASK
-          && other.storage().sparse()
-          && other.labels().indexOf(value.labels().get(axis)) >= 0) {
-        return position;
-      }
-    }
-    return -1;
-  }
-
   private Term gatherReached(Feed feed, Term dense, Term sparse) {
     Distribution source = feed.value().distribution();
-    int label = dense.labels()[RangeGather.axisOf(source)];
+    int label = dense.labels()[source.splitAxis().orElseThrow()];
     Pattern.Span span =
         Shards.block(sparse).pattern().span(AxisLists.indexOf(sparse.labels(), label));
     DenseShard tensor = new DenseShard(shards.world(), source, Shards.array(dense));

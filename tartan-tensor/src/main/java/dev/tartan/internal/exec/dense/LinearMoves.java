@@ -2,6 +2,7 @@ package dev.tartan.internal.exec.dense;
 
 import dev.tartan.array.NdArray;
 import dev.tartan.array.internal.Axes;
+import dev.tartan.array.internal.Buffer;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.comm.internal.Direct;
 import dev.tartan.internal.exec.common.RankWorld;
@@ -36,11 +37,12 @@ public final class LinearMoves {
       RankWorld world, NdArray buffer, LinearLayout layout, Distribution distribution) {
     Mesh mesh = meshFor(world, layout, distribution);
     LinearLayout source = LinearLayouts.onMesh(layout, mesh);
-    requireBuffer(world, buffer, source);
-    Distribution linear = LinearLayouts.linearised(distribution);
-    Strided flat = run(world, mesh, Strided.of(buffer), source, LinearLayout.of(linear));
-    return new DenseShard(world, linear, flat.reshape(linear.localShape(world.rank())))
-        .movedTo(distribution);
+    try (Buffer.Pin _ = pinBuffer(world, buffer, source)) {
+      Distribution linear = LinearLayouts.linearised(distribution);
+      Strided flat = run(world, mesh, Strided.of(buffer), source, LinearLayout.of(linear));
+      return new DenseShard(world, linear, flat.reshape(linear.localShape(world.rank())))
+          .movedTo(distribution);
+    }
   }
 
   /** This rank's buffer in another layout. */
@@ -50,8 +52,9 @@ public final class LinearMoves {
     LinearLayout source = LinearLayouts.onMesh(from, mesh);
     LinearLayout target = LinearLayouts.onMesh(to, mesh);
     requireShape(target, LinearLayouts.shape(source));
-    requireBuffer(world, buffer, source);
-    return run(world, mesh, Strided.of(buffer), source, target);
+    try (Buffer.Pin _ = pinBuffer(world, buffer, source)) {
+      return run(world, mesh, Strided.of(buffer), source, target);
+    }
   }
 
   private static Mesh meshFor(RankWorld world, LinearLayout layout, Distribution distribution) {
@@ -76,19 +79,19 @@ public final class LinearMoves {
     }
   }
 
-  private static void requireBuffer(RankWorld world, NdArray buffer, LinearLayout layout) {
+  private static Buffer.Pin pinBuffer(RankWorld world, NdArray buffer, LinearLayout layout) {
     long[] types = world.meet().allGather((long) buffer.dtype().name().hashCode());
     if (Arrays.stream(types).distinct().count() > 1) {
       throw new IllegalArgumentException("the ranks' buffers have different element types");
     }
-    world.fallible(
+    return world.fallible(
         () -> {
           if (buffer.size() != offsets(layout)) {
             throw new IllegalArgumentException(
                 "the layout has %d offsets, but rank %d's buffer has %d elements"
                     .formatted(offsets(layout), world.rank(), buffer.size()));
           }
-          Strided.of(buffer).buffer().requireLive();
+          return Strided.of(buffer).buffer().pin();
         });
   }
 

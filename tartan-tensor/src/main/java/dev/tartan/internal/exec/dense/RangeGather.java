@@ -15,23 +15,14 @@ import dev.tartan.layout.internal.Distributions;
 public final class RangeGather {
   private RangeGather() {}
 
-  /** The one axis whose blocks lie on one rank each, or -1 if the tensor is cut otherwise. */
-  public static int axisOf(Distribution source) {
-    int axis = source.splitAxis().orElse(-1);
-    boolean suits =
-        axis >= 0
-            && source.placement(axis).kind() == Placement.Kind.BLOCKS
-            && Distributions.replicas(source) == 1;
-    return suits ? axis : -1;
-  }
-
   /**
    * Returns an array of the whole shape, whose contents are arbitrary outside this rank's own range
-   * {@code from} to {@code to} along {@link #axisOf}. Collective.
+   * {@code from} to {@code to} along the one cut axis, whose blocks lie on one rank each.
+   * Collective.
    */
   public static Strided gather(DenseShard tensor, long from, long to) {
     Distribution source = tensor.distribution();
-    int axis = axisOf(source);
+    int axis = source.splitAxis().orElseThrow();
     RankWorld world = tensor.world();
     // With the cut axis first, every message is contiguous.
     int[] order = AxisLists.union(new int[] {axis}, AxisLists.range(0, source.ndim()));

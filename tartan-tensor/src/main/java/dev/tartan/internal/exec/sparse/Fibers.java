@@ -52,6 +52,9 @@ final class Fibers {
   }
 
   private SparseBlock merged(SparseBlock partial, Monoid monoid) {
+    if (Arrays.stream(axes).allMatch(axis -> tensor.distribution().placement(axis).parts() == 1)) {
+      return partial;
+    }
     int[] summed = Distributions.meshAxesOf(tensor.distribution(), axes);
     return SparseRedistribution.reduce(tensor.world(), partial, result, summed, result, monoid);
   }

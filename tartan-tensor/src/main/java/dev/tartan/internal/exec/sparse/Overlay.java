@@ -42,6 +42,7 @@ final class Overlay {
       ElementMap map,
       List<SparseBlock> blocks,
       List<Scalar> fills,
+      Scalar fill,
       long[] shape,
       List<Boolean> isStretched) {
     this.map = map;
@@ -49,10 +50,7 @@ final class Overlay {
     this.fills = fills;
     this.shape = shape;
     this.stretched = IntStream.range(0, blocks.size()).filter(isStretched::get).toArray();
-    this.fill =
-        Scalar.of(
-            Formulas.evaluate(
-                map.formula(), fills.stream().map(Scalar::toArray).toArray(Strided[]::new)));
+    this.fill = fill;
   }
 
   Scalar fill() {

@@ -15,6 +15,7 @@ import dev.tartan.internal.op.Formulas;
 import dev.tartan.internal.op.Value;
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.internal.Broadcasts;
+import dev.tartan.layout.internal.Distributions;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -85,6 +86,7 @@ public final class SparseElementwise {
             formula,
             aligned.stream().map(SparseShard::block).toList(),
             aligned.stream().map(SparseShard::fill).toList(),
+            fillOf(formula, aligned),
             result.localShape(world.rank()),
             aligned.stream().map(t -> !Arrays.equals(t.shape(), result.shape())).toList());
     return SparseShard.compute(
@@ -92,6 +94,20 @@ public final class SparseElementwise {
         result,
         overlay.fill(),
         formula.mayFail() ? () -> world.fallible(overlay::compute) : overlay::compute);
+  }
+
+  /** A formula may refuse the fills, which must not matter if an operand stores every element. */
+  private static Scalar fillOf(ElementMap map, List<SparseShard> operands) {
+    Strided[] fills = operands.stream().map(each -> each.fill().toArray()).toArray(Strided[]::new);
+    try {
+      return Scalar.of(Formulas.evaluate(map.formula(), fills));
+    } catch (RuntimeException refusal) {
+      if (operands.stream()
+          .anyMatch(t -> (double) t.nnz() == Distributions.elements(t.distribution()))) {
+        return Scalar.zero(map.formula().dtype());
+      }
+      throw refusal;
+    }
   }
 
   private static Distribution whereMostEntriesLie(List<Value> operands, Distribution otherwise) {

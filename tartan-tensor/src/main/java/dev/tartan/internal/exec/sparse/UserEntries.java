@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tartan.array.Duplicates;
 import dev.tartan.array.NdArray;
 import dev.tartan.array.internal.Axes;
+import dev.tartan.array.internal.Buffer;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.sparse.EntryList;
 import dev.tartan.array.internal.sparse.Indices;
@@ -80,7 +81,9 @@ public record UserEntries(long[] shape, NdArray[] coordinates, NdArray values) {
             "%d values need as many integer coordinates on axis %d, but got %s"
                 .formatted(values.size(), axis, given));
       }
-      axes.add(checked(Indices.of(Strided.of(given)), axis, shape[axis]));
+      try (Buffer.Pin _ = Strided.of(given).buffer().pin()) {
+        axes.add(checked(Indices.of(Strided.of(given)), axis, shape[axis]));
+      }
     }
     return new EntryList(new Tuples(shape, axes, values.size()), Strided.of(values).copy());
   }

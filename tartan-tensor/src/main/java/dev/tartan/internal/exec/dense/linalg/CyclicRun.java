@@ -113,7 +113,9 @@ final class CyclicRun implements Engines.Operands {
   @Override
   public Cyclic whole(int operand) {
     Strided all = DenseShard.of(current(operand).replicate()).array();
-    return team(world).comm().agree(() -> Cyclic.whole(all, complex));
+    Cyclic whole = world.fallible(() -> Cyclic.whole(all, complex));
+    world.meet();
+    return whole;
   }
 
   @Override

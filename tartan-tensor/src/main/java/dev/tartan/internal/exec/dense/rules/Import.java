@@ -3,6 +3,7 @@ package dev.tartan.internal.exec.dense.rules;
 import dev.tartan.array.DType;
 import dev.tartan.array.NdArray;
 import dev.tartan.array.internal.Axes;
+import dev.tartan.array.internal.Buffer;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.internal.exec.common.MeshComms;
 import dev.tartan.internal.exec.common.RankWorld;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies a user's values into new tensors. */
 public final class Import {
+  private static final long[] NO_ARRAY = {};
+  private static final long[] FREED_ARRAY = {-1};
+
   private Import() {}
 
   /**
@@ -56,12 +60,35 @@ public final class Import {
       RankWorld world, int root, @Nullable NdArray whole, Function<long[], Distribution> layout) {
     Require.rank(world, root);
     Strided mine = world.rank() == root && whole != null ? Strided.of(whole) : null;
-    long[] described =
-        world.meet().broadcast(mine == null ? new long[0] : Header.encode(mine), root);
-    if (described.length == 0) {
-      throw new IllegalArgumentException("fromRank: rank " + root + " passed no array");
+    try (Buffer.Pin pin = mine == null ? null : pinIfLive(mine)) {
+      long[] own = mine == null ? NO_ARRAY : pin == null ? FREED_ARRAY : Header.encode(mine);
+      long[] described = world.meet().broadcast(own, root);
+      if (Arrays.equals(described, NO_ARRAY)) {
+        throw new IllegalArgumentException("fromRank: rank " + root + " passed no array");
+      }
+      if (Arrays.equals(described, FREED_ARRAY)) {
+        throw new IllegalStateException(
+            "fromRank: the memory of rank " + root + "'s array was released");
+      }
+      return sendOut(world, root, mine, Header.decode(described, 0), layout);
     }
-    Header header = Header.decode(described, 0);
+  }
+
+  /** The other ranks hear of a released array with its header, which spares them an agreement. */
+  private static Buffer.@Nullable Pin pinIfLive(Strided array) {
+    try {
+      return array.buffer().pin();
+    } catch (IllegalStateException _) {
+      return null;
+    }
+  }
+
+  private static DenseShard sendOut(
+      RankWorld world,
+      int root,
+      @Nullable Strided mine,
+      Header header,
+      Function<long[], Distribution> layout) {
     long[] shape = header.shape();
     Distribution held =
         Splits.onRank(world.size(), root, shape.length == 0 ? new long[] {1} : shape);
