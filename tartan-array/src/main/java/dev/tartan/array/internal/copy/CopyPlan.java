@@ -76,7 +76,7 @@ public final class CopyPlan {
     long share = Math.ceilDiv(bytes, Parallel.parts(bytes, BYTES_PER_THREAD));
     Box box = new Box(axes).set(0, Math.ceilDiv(Math.min(share, LONGEST_RUN), elementBytes));
     for (Box.Piece piece : box.grow(RUN_TILE_BYTES / elementBytes, 1, 1, 1).pieces()) {
-      add(Tile.runs(piece.inner()), elementBytes, piece);
+      add(Tile.runs(piece.inner(), bytes), elementBytes, piece);
     }
   }
 

@@ -12,11 +12,18 @@ public final class Prefetch {
   /** The hardware does not prefetch shorter rows in time. */
   static final long SHORTEST_STREAM_BYTES = 1024;
 
+  private static final long[] ONE_ROW = {0};
+
   /** Keeps the JIT from dropping the loads. */
   @SuppressWarnings("unused")
   private static long sink;
 
   private Prefetch() {}
+
+  /** Brings into cache the {@code bytes} bytes at {@code origin}. */
+  public static void range(long origin, long bytes) {
+    rows(origin, ONE_ROW, bytes);
+  }
 
   /** Brings into cache the {@code bytes} bytes at each of the offsets from {@code origin}. */
   public static void rows(long origin, long[] offsets, long bytes) {

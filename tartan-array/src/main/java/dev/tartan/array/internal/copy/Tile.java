@@ -9,10 +9,14 @@ interface Tile {
   void copy(long source, long target);
 
   /** A tile whose first axis is contiguous in both source and target. */
-  static Tile runs(List<Axis> axes) {
+  static Tile runs(List<Axis> axes, long totalBytes) {
     List<Axis> rest = axes.subList(1, axes.size());
     long bytes = axes.getFirst().extent() * axes.getFirst().c();
-    return new Runs(bytes, Nests.offsets(rest, Role.A), Nests.offsets(rest, Role.C));
+    long[] from = Nests.offsets(rest, Role.A);
+    long[] to = Nests.offsets(rest, Role.C);
+    return LongRuns.suit(bytes, totalBytes)
+        ? new LongRuns(bytes, from, to)
+        : new Runs(bytes, from, to);
   }
 
   /** A tile of any strides. */

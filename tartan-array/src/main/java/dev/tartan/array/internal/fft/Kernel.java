@@ -23,8 +23,8 @@ enum Kernel {
   /** What {@link #exercise} overwrites. */
   static final int EXERCISED_SLOTS = 64;
 
-  /** The scalar loops take about 50 ms for so many slots. */
-  private static final long WORTH_COMPILING = 1 << 22;
+  /** The scalar loops take about 10 ms for so many slots. */
+  private static final long WORTH_COMPILING = 1 << 19;
 
   private static final LaneLoops SCALAR = new ScalarLaneLoops();
 

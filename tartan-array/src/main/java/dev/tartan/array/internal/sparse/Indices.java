@@ -145,13 +145,25 @@ public final class Indices {
         .each(
             (from, to) -> {
               for (long i = from; i < to; i++) {
-                long element = get(i);
-                for (long at = starts.get(i), end = starts.get(i + 1); at < end; at++) {
-                  result.set(at, element);
-                }
+                result.fill(starts.get(i), starts.get(i + 1), get(i));
               }
             });
     return result;
+  }
+
+  /** Writes eight bytes at a time, of which the last may overlap those before. */
+  private void fill(long from, long to, long element) {
+    if (wide || to - from < 2) {
+      for (long at = from; at < to; at += Step.one) {
+        set(at, element);
+      }
+      return;
+    }
+    long pair = element << 32 | (element & 0xFFFFFFFFL);
+    for (long at = from, step = 2 * Step.one; at < to - 2; at += step) {
+      Raw.setLong(Raw.element(address, at, 2), pair);
+    }
+    Raw.setLong(Raw.element(address, to - 2, 2), pair);
   }
 
   /** A view of the elements from {@code from} up to {@code to}. */

@@ -112,7 +112,7 @@ final class PairProduct {
     SparseLoops loops =
         algebra.loops(
             0, left.isNarrow() && right.isNarrow() && columns.count() <= Integer.MAX_VALUE);
-    ShiftedRows shifted = new ShiftedRows(left, right);
+    ShiftedRows shifted = new ShiftedRows(left, right, loops);
     Indices starts = Indices.empty(rows + 1, Long.MAX_VALUE);
     chunks.eachWith(
         () -> Indices.zeros(columns.count(), rows),
@@ -139,7 +139,7 @@ final class PairProduct {
                     from,
                     to,
                     (first, end) -> loops.multiplyRows(left, right, product, own, first, end),
-                    (first, end) -> loops.multiplyShifted(left, right, product, first, end)),
+                    (first, end) -> loops.multiplyShifted(left, right, product, own, first, end)),
             this,
             right);
     return new SparseBlock(patternOf(starts, columns.coordinates(product.columns())), values);

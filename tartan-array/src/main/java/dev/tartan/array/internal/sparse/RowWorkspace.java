@@ -1,6 +1,7 @@
 package dev.tartan.array.internal.sparse;
 
 import dev.tartan.array.internal.Strided;
+import java.util.Arrays;
 
 /**
  * One thread's slots for the columns of a sparse product, which serve one row after another. A tree
@@ -37,6 +38,17 @@ final class RowWorkspace {
       twigs[leaf >>> 6] |= 1L << leaf;
       branches[leaf >>> 12] |= 1L << (leaf >>> 6);
     }
+  }
+
+  /** Returns whether a position within a row is new since {@link #forget}. No row is under way. */
+  boolean isFirst(long position) {
+    long before = leaves[(int) (position >>> 6)];
+    leaves[(int) (position >>> 6)] = before | 1L << position;
+    return (before & 1L << position) == 0;
+  }
+
+  void forget(long positions) {
+    Arrays.fill(leaves, 0, (int) Math.ceilDiv(positions, Long.SIZE), 0);
   }
 
   /** Lists the leaves that have columns, ascending, and counts them. Each must then be taken. */

@@ -1,6 +1,7 @@
 package dev.tartan.array.internal.sparse;
 
 import dev.tartan.array.internal.sparse.Chunks.Body;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,50 +22,34 @@ final class ShiftedRows {
   private final @Nullable Indices shifted;
 
   /** The left matrix's columns are rows of the right one, or negative where that has none. */
-  ShiftedRows(Csr left, Csr right) {
-    long rightRows = right.starts().size() - 1;
-    if (left.columns().size() < rightRows || !oftenFollows(left)) {
-      shifted = null;
-      return;
-    }
-    Indices follows = Indices.compute(rightRows, 1, row -> follows(right, row) ? 1 : 0);
-    shifted =
-        Indices.compute(
-            left.starts().size() - 1,
-            1,
-            row -> follows(left, row) ? allPicked(left, row, follows) : 0);
+  ShiftedRows(Csr left, Csr right, SparseLoops loops) {
+    boolean repays = left.columns().size() >= right.starts().size() && isOftenShifted(left, loops);
+    shifted = repays ? marks(left, marks(right, null, loops), loops) : null;
   }
 
-  private static boolean oftenFollows(Csr matrix) {
+  private static Indices marks(Csr matrix, @Nullable Indices picked, SparseLoops loops) {
+    Indices marks = Indices.empty(matrix.starts().size() - 1, 1);
+    Chunks.ofRows(matrix.starts(), 1)
+        .each(
+            (from, to) -> loops.markShifted(matrix, picked, marks, from, to),
+            Arrays.asList(matrix, picked, marks));
+    return marks;
+  }
+
+  private static boolean isOftenShifted(Csr matrix, SparseLoops loops) {
     long rows = matrix.starts().size() - 1;
-    int found = 0;
-    for (int i = 0; i < SAMPLES && rows >= SAMPLES; i++) {
-      found += follows(matrix, rows / SAMPLES * i + i % (rows / SAMPLES)) ? 1 : 0;
-    }
-    return found > SAMPLES / 4;
-  }
-
-  private static boolean follows(Csr matrix, long row) {
-    long length = matrix.length(row);
-    if (row == 0 || length != matrix.length(row - 1)) {
+    if (rows < SAMPLES) {
       return false;
     }
-    Indices columns = matrix.columns();
-    for (long at = matrix.start(row), end = at + length; at < end; at += Step.one) {
-      long before = columns.get(at - length);
-      if (before < 0 || columns.get(at) != before + 1) {
-        return false;
-      }
+    Indices marks = Indices.empty(rows, 1);
+    long found = 0;
+    for (long i = 0, spacing = rows / SAMPLES; i < SAMPLES; i++) {
+      long row = i * spacing + i % spacing;
+      loops.markShifted(matrix, null, marks, row, row + 1);
+      found += marks.get(row);
     }
-    return true;
-  }
-
-  private static long allPicked(Csr left, long row, Indices flags) {
-    long all = 1;
-    for (long at = left.start(row), end = left.start(row + 1); at < end; at += Step.one) {
-      all &= flags.get(left.columns().get(at));
-    }
-    return all;
+    marks.array().release();
+    return found > SAMPLES / 4;
   }
 
   /** Covers a range in order. A run of shifted rows never starts it. */

@@ -53,7 +53,15 @@ interface SparseLoops extends RunLoops {
       Csr left, Csr right, Csr product, RowWorkspace workspace, long fromRow, long toRow);
 
   /** The same for a run of {@link ShiftedRows}, after the row before it. */
-  void multiplyShifted(Csr left, Csr right, Csr product, long fromRow, long toRow);
+  void multiplyShifted(
+      Csr left, Csr right, Csr product, RowWorkspace workspace, long fromRow, long toRow);
+
+  /**
+   * Writes 1 for each row whose columns are those of the row before plus one, and 0 for the others.
+   *
+   * @param picked if given, such marks that each of the row's columns must have too
+   */
+  void markShifted(Csr matrix, @Nullable Indices picked, Indices marks, long fromRow, long toRow);
 
   /**
    * Computes the samples at a range of positions in their order.

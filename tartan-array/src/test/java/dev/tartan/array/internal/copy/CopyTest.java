@@ -74,6 +74,12 @@ public final class CopyTest {
   }
 
   @Test
+  void longRunsOfALargeCopyGoThroughTheCLibrary() {
+    Strided wide = Strided.empty(DType.COMPLEX128, 400, 701).slice(1, 3, 690);
+    check(wide, Strided.zeros(DType.COMPLEX128, 400, 690).slice(1, 1, 688), new Random(6));
+  }
+
+  @Test
   void reversesManyShortAxes() {
     long[] qubits = new long[14];
     Arrays.fill(qubits, 2);

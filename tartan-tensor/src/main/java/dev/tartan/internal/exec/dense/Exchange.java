@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * each pair, so scratch is bounded, and what was packed is still in cache when it is sent.
  */
 final class Exchange {
-  private static final long LONGEST_MESSAGE_BYTES = 1 << 21;
+  private static final long LONGEST_MESSAGE_BYTES = 1 << 19;
   private static final long SHORTEST_MESSAGE_BYTES = 1 << 12;
   private static final long ROUND_BYTES = 1 << 24;
 
