@@ -78,7 +78,14 @@ final class Stopwatch {
   private boolean isCompiling(double seconds) {
     long before = compileMillis;
     compileMillis = COMPILER.getTotalCompilationTime();
-    return (double) comm.allReduce(compileMillis - before, Monoid.MAX) / 1e3 > seconds / 10;
+    boolean busy = (double) (compileMillis - before) / 1e3 > seconds / 10 || isWarmingLoops();
+    return comm.allReduce(busy ? 1L : 0L, Monoid.MAX) > 0;
+  }
+
+  /** The compiler's time counts only once it has finished, so a loop that waits for it counts too. */
+  private static boolean isWarmingLoops() {
+    return Thread.getAllStackTraces().keySet().stream()
+        .anyMatch(t -> t.getName().equals("tartan-warmer") && t.getState() != Thread.State.WAITING);
   }
 
   String resultLine() {

@@ -52,7 +52,12 @@ final class Warmer {
         pause = Math.min(pause, trainee.due - System.nanoTime());
       }
       Thread.interrupted();
-      if (ARRIVALS.isEmpty()) {
+      if (!ARRIVALS.isEmpty()) {
+        continue;
+      }
+      if (trainees.isEmpty()) {
+        LockSupport.park();
+      } else {
         LockSupport.parkNanos(pause);
       }
     }
