@@ -27,6 +27,9 @@ import java.util.List;
  * real value is one vector, a complex value two, and a BOOL value a mask.
  */
 final class Emitter {
+  /** The tartan command has the JIT compile classes with such names sooner. */
+  private static final String NAME = "FusedLoops";
+
   /** The locals of the parameters of {@link EmittedLoop#run}. */
   private static final int WORDS = 1;
 
@@ -71,7 +74,7 @@ final class Emitter {
     byte[] bytes =
         ClassFile.of()
             .build(
-                ClassDesc.of(Emitter.class.getPackageName(), "FusedLoop"),
+                ClassDesc.of(Emitter.class.getPackageName(), NAME),
                 type ->
                     type.withInterfaceSymbols(ClassDesc.of(EmittedLoop.class.getName()))
                         .withMethodBody(
