@@ -54,7 +54,9 @@ final class CompiledBench implements Suite {
     watch.measure(
         work,
         results ->
-            Elementwise.square(results.getFirst().get(rows).astype(DType.FLOAT64)).sum().toDouble());
+            Elementwise.square(results.getFirst().get(rows).astype(DType.FLOAT64))
+                .sum()
+                .toDouble());
   }
 
   private static Program small(World world) {

@@ -82,7 +82,9 @@ final class Stopwatch {
     return comm.allReduce(busy ? 1L : 0L, Monoid.MAX) > 0;
   }
 
-  /** The compiler's time counts only once it has finished, so a loop that waits for it counts too. */
+  /**
+   * The compiler's time counts only once it has finished, so a loop that waits for it counts too.
+   */
   private static boolean isWarmingLoops() {
     return Thread.getAllStackTraces().keySet().stream()
         .anyMatch(t -> t.getName().equals("tartan-warmer") && t.getState() != Thread.State.WAITING);
