@@ -52,7 +52,7 @@ def write():
             for label in unpacked:
                 reads(f"{name}:{label}", file[label][:].filled(np.nan), "unpack")
             file.set_auto_maskandscale(False)
-            for label in set(file.variables) - {"name"}:
+            for label in sorted(set(file.variables) - {"name"}):
                 reads(f"{name}:{label}", file[label][...])
         refused(f"{name}:name", "text")
         # A lone record variable is not padded, and coordinates are not what a bare path means.

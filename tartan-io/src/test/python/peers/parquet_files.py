@@ -57,6 +57,12 @@ def encodings():
         pq.write_table(table.slice(start, 60), f"parts.parquet/part-{part}.parquet")
 
 
+def dictionaries():
+    """Indices of every width in bits, in pages long enough for several runs."""
+    columns = {f"bits{bits}": RANDOM.permutation(np.arange(70_000, dtype="i4") % (2**bits - 1)) for bits in (1, 2, 7, 9, 14, 15, 16, 17)}
+    pq.write_table(pa.table(columns), reads("dictionaries.parquet", np.column_stack(list(columns.values()))), max_rows_per_page=10**6)
+
+
 def nested():
     vectors, cube, whole = sample("f4", (ROWS, 5)), sample("f8", (ROWS, 2, 3)), sample("i2", ROWS)
     gaps = RANDOM.random(ROWS) < 0.2
@@ -84,7 +90,7 @@ def nested():
 
 
 def write():
-    for part in types, encodings, nested:
+    for part in types, encodings, dictionaries, nested:
         part()
 
 

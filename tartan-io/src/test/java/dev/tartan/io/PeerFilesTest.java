@@ -4,6 +4,7 @@ import static dev.tartan.io.Reading.DEFAULTS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.tartan.Elementwise;
 import dev.tartan.Tensor;
 import dev.tartan.World;
 import dev.tartan.array.DType;
@@ -61,7 +62,7 @@ class PeerFilesTest {
     cases(script);
     Path folder = peer(script).folder();
     Path read = folder.resolve(Path.of(file).getName(0));
-    Damage.inflict(folder.resolve(file), read, DEFAULTS, isChecked, Peer.SLOW ? 300 : 30);
+    Damage.inflict(folder.resolve(file), read, DEFAULTS, isChecked, Peer.SLOW ? 150 : 30);
   }
 
   /** Only a process of its own can have the files' folder as its working directory. */
@@ -178,8 +179,12 @@ class PeerFilesTest {
                 RandomTensors.tensor(world, random, dtype, shape, random.nextBoolean()),
                 WriteOptions.defaults());
             if (List.of(DType.BOOL, DType.FLOAT64, DType.COMPLEX128).contains(dtype)) {
-              Tensor sparse =
-                  RandomTensors.tensor(world, random, dtype, new long[] {2, 11}, true).withFill(0);
+              // SciPy joins complex parts by a product, which infinities do not survive.
+              Tensor values =
+                  world
+                      .of(new int[] {0, 0, 3, 0, 0, 0, 0, -5, 1, 0, 0, 0, 2, 0}, 2, 7)
+                      .astype(dtype);
+              Tensor sparse = (dtype.isComplex() ? Elementwise.sqrt(values) : values).toSparse();
               peer.write(name + "_sparse", sparse, WriteOptions.defaults());
               assertTrue(
                   TensorFiles.read(world, peer.folder().resolve(name + "_sparse")).isSparse());

@@ -7,6 +7,7 @@ import dev.tartan.io.internal.BadFile;
 import dev.tartan.io.internal.Option;
 import dev.tartan.io.internal.binary.ElementType;
 import java.lang.foreign.MemorySegment;
+import java.util.Optional;
 
 /**
  * The cells of one column that a rank holds. What lies outside them is dropped.
@@ -15,6 +16,15 @@ import java.lang.foreign.MemorySegment;
  * @param firstCell the number of their first cell in the whole column
  */
 record CellSink(Strided rows, long firstCell, Progress progress) {
+  /** Returns the bytes of some cells, if all are held here, in one piece and of that very type. */
+  Optional<MemorySegment> placeOf(long first, ElementType type, long count) {
+    boolean isHeld = first >= firstCell && first + count <= firstCell + rows.size();
+    return isHeld && rows.isContiguous() && type.isVerbatim(rows.dtype())
+        ? Optional.of(
+            rows.segment().asSlice((first - firstCell) * type.size(), count * type.size()))
+        : Optional.empty();
+  }
+
   void put(long first, ElementType type, MemorySegment values) {
     long from = Math.max(0, firstCell - first);
     long to = Math.min(values.byteSize() / type.size(), firstCell + rows.size() - first);
@@ -22,9 +32,11 @@ record CellSink(Strided rows, long firstCell, Progress progress) {
       return;
     }
     MemorySegment own = values.asSlice(from * type.size(), (to - from) * type.size());
-    long start = first + from - firstCell;
-    if (rows.isContiguous() && type.isVerbatim(rows.dtype())) {
-      rows.segment().asSlice(start * type.size()).copyFrom(own);
+    Optional<MemorySegment> place = placeOf(first + from, type, to - from);
+    if (place.isPresent()) {
+      if (!own.isNative() || own.address() != place.get().address()) {
+        place.get().copyFrom(own);
+      }
       progress.advance(to - from);
     } else {
       store(first + from, type.decoded(own, rows.dtype()));

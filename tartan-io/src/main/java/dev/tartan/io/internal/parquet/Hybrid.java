@@ -12,6 +12,10 @@ import java.util.Arrays;
 /** Small integers in runs that either repeat one value or pack several into bits. */
 final class Hybrid {
   private static final ValueLayout.OfLong WORD = JAVA_LONG_UNALIGNED.withOrder(LITTLE_ENDIAN);
+  private static final int BATCH = 512;
+
+  /** The most bits for which four values, which start at a whole or half byte, lie in one word. */
+  private static final int FOUR_IN_A_WORD = 15;
 
   private final MemorySegment data;
   private final int bits;
@@ -59,29 +63,58 @@ final class Hybrid {
 
   /** Copies the entries of a dictionary that the values name, until {@code into} is full. */
   void gather(MemorySegment dictionary, int size, MemorySegment into) {
-    long count = into.byteSize() / size;
+    int count = Math.toIntExact(into.byteSize() / size);
+    int[] indices = new int[BATCH];
     position = 0;
-    for (long done = 0, length; done < count; done += length) {
-      length = nextRun((int) (count - done));
-      gatherRun(dictionary, size, into.asSlice(done * size), (int) length, isPacked ? 1 : 0);
+    for (int done = 0; done < count; ) {
+      int length = nextRun(count - done);
+      for (int first = 0, batch; first < length; first += batch, done += batch) {
+        batch = Math.min(BATCH, length - first);
+        unpack(first, batch, indices);
+        lookUp(dictionary, size, indices, batch, into.asSlice((long) done * size));
+      }
     }
   }
 
-  private void gatherRun(
-      MemorySegment dictionary, int size, MemorySegment into, int length, int step) {
+  /** Takes the values of the current run from {@code first} on, which is a multiple of four. */
+  private void unpack(int first, int count, int[] values) {
+    if (!isPacked) {
+      Arrays.fill(values, 0, count, (int) valueAt(0));
+      return;
+    }
+    int mask = (1 << bits) - 1;
+    int done = 0;
+    if (bits <= FOUR_IN_A_WORD && position + Long.BYTES <= data.byteSize()) {
+      for (long bit = runStart * Byte.SIZE + (long) first * bits;
+          done + 4 <= count;
+          done += 4, bit += 4L * bits) {
+        long word = data.get(WORD, bit >>> 3) >>> (bit & 7);
+        values[done] = (int) word & mask;
+        values[done + 1] = (int) (word >>> bits) & mask;
+        values[done + 2] = (int) (word >>> (2 * bits)) & mask;
+        values[done + 3] = (int) (word >>> (3 * bits)) & mask;
+      }
+    }
+    for (; done < count; done++) {
+      values[done] = (int) valueAt(first + done);
+    }
+  }
+
+  private static void lookUp(
+      MemorySegment dictionary, int size, int[] indices, int count, MemorySegment into) {
     if (size == Long.BYTES) {
-      for (int i = 0; i < length; i++) {
+      for (int i = 0; i < count; i++) {
         into.setAtIndex(
-            JAVA_LONG_UNALIGNED, i, dictionary.getAtIndex(JAVA_LONG_UNALIGNED, valueAt(i * step)));
+            JAVA_LONG_UNALIGNED, i, dictionary.getAtIndex(JAVA_LONG_UNALIGNED, indices[i]));
       }
     } else if (size == Integer.BYTES) {
-      for (int i = 0; i < length; i++) {
+      for (int i = 0; i < count; i++) {
         into.setAtIndex(
-            JAVA_INT_UNALIGNED, i, dictionary.getAtIndex(JAVA_INT_UNALIGNED, valueAt(i * step)));
+            JAVA_INT_UNALIGNED, i, dictionary.getAtIndex(JAVA_INT_UNALIGNED, indices[i]));
       }
     } else {
-      for (int i = 0; i < length; i++) {
-        MemorySegment.copy(dictionary, valueAt(i * step) * size, into, (long) i * size, size);
+      for (int i = 0; i < count; i++) {
+        MemorySegment.copy(dictionary, (long) indices[i] * size, into, (long) i * size, size);
       }
     }
   }

@@ -26,6 +26,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.util.Optional;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
@@ -78,8 +79,11 @@ final class PageReader implements Closeable {
         page.entries(), repetitions, definitions, header.dataPageHeader().encoding(), rest);
   }
 
-  /** Returns the page's {@code count} values, as elements of the field's decoded type. */
-  MemorySegment values(Content page, int count) throws IOException {
+  /**
+   * Returns the page's {@code count} values, as elements of the field's decoded type. Those that
+   * have to be put together go to {@code room}, if there is one.
+   */
+  MemorySegment values(Content page, int count, Optional<MemorySegment> room) throws IOException {
     int size = field.valueBytes();
     long bytes = (long) count * size;
     MemorySegment data = page.values;
@@ -90,7 +94,8 @@ final class PageReader implements Closeable {
             : switch (page.encoding) {
               case PLAIN -> isBoolean ? bits(data, count) : exactly(data, bytes);
               case PLAIN_DICTIONARY, RLE_DICTIONARY -> {
-                MemorySegment gathered = Codec.scratch(bytes);
+                MemorySegment gathered =
+                    room.filter(_ -> !field.isDecimal()).orElseGet(() -> Codec.scratch(bytes));
                 new Hybrid(data.asSlice(1), data.get(JAVA_BYTE, 0))
                     .gather(dictionary(), size, gathered);
                 yield gathered;

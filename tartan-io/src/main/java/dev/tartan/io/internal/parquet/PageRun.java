@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Some consecutive pages of a column, which one thread decodes into the rows that a rank holds.
@@ -62,7 +63,10 @@ final class PageRun {
             : new byte[0];
     if (field.present() == 0 || levels.repeats(field.present(), count)) {
       requirePattern(repetitions, 0, count);
-      sink.put(cell, field.decodedType(), reader.values(page, count));
+      sink.put(
+          cell,
+          field.decodedType(),
+          reader.values(page, count, sink.placeOf(cell, field.decodedType(), count)));
       cell += count;
       return;
     }
@@ -72,7 +76,7 @@ final class PageRun {
       Pages.require(definition <= field.present());
       present += definition == field.present() ? 1 : 0;
     }
-    withNulls(repetitions, definitions, reader.values(page, present), sink);
+    withNulls(repetitions, definitions, reader.values(page, present, Optional.empty()), sink);
   }
 
   /**

@@ -39,7 +39,22 @@ enum Cells {
 
   /** Whether the cell is a number under either decimal mark. */
   static boolean isNumber(String cell) {
-    return POINT.reads(cell) || COMMA.reads(cell) || ValueType.isComplex(cell);
+    // A header may have millions of names, so the plainest cells are told without any pattern.
+    if (!cell.isEmpty()
+        && Character.isLetter(cell.charAt(0))
+        && "nNiItTfF".indexOf(cell.charAt(0)) < 0) {
+      return false;
+    }
+    return isDigits(cell) || POINT.reads(cell) || COMMA.reads(cell) || ValueType.isComplex(cell);
+  }
+
+  private static boolean isDigits(String cell) {
+    for (int i = 0; i < cell.length(); i++) {
+      if (cell.charAt(i) < '0' || cell.charAt(i) > '9') {
+        return false;
+      }
+    }
+    return !cell.isEmpty();
   }
 
   /** Whether text may be a value all the same: a number with a unit or a bound, or a gap's mark. */
@@ -61,6 +76,9 @@ enum Cells {
     for (Row row : rows) {
       for (int column : columns) {
         String cell = column < row.width() ? row.cell(column) : "";
+        if (isDigits(cell)) {
+          continue;
+        }
         if (POINT.reads(cell) != COMMA.reads(cell)) {
           return POINT.reads(cell) ? POINT : COMMA;
         }

@@ -23,7 +23,12 @@ record Row(long line, List<String> cells) {
   }
 
   boolean isBlank() {
-    return cells.stream().allMatch(String::isEmpty);
+    for (String cell : cells) {
+      if (!cell.isEmpty()) {
+        return false;
+      }
+    }
+    return true;
   }
 
   boolean isComment() {

@@ -77,12 +77,28 @@ final class Rows {
     List<String> cells = new ArrayList<>(fields.size());
     for (String field : fields) {
       if (delimiter != SPACES || !field.isEmpty()) {
-        String cell = field.replace('\u00a0', ' ').strip();
-        // A quote that follows a space is left to us.
-        boolean quoted = cell.length() > 1 && cell.startsWith("\"") && cell.endsWith("\"");
-        cells.add(quoted ? cell.substring(1, cell.length() - 1) : cell);
+        cells.add(needsCleaning(field) ? cleaned(field) : field);
       }
     }
     return cells;
+  }
+
+  /** Most cells start and end in a digit or a sign. */
+  private static boolean needsCleaning(String field) {
+    return field.isEmpty()
+        || isSpecial(field.charAt(0))
+        || isSpecial(field.charAt(field.length() - 1))
+        || field.indexOf('\u00a0') >= 0;
+  }
+
+  private static boolean isSpecial(char character) {
+    return character <= '"' || character > '~';
+  }
+
+  private static String cleaned(String field) {
+    String cell = field.replace('\u00a0', ' ').strip();
+    // A quote that follows a space is left to us.
+    boolean quoted = cell.length() > 1 && cell.startsWith("\"") && cell.endsWith("\"");
+    return quoted ? cell.substring(1, cell.length() - 1) : cell;
   }
 }
