@@ -6,7 +6,7 @@ import tempfile
 from dataclasses import dataclass
 
 from harness import machine
-from harness.suite import RANKS, ROOT, THREADS, CommandPeer
+from harness.suite import RANKS, ROOT, THREADS, Baseline, CommandPeer
 
 JAVA_WORKER = ROOT / "bench/src/main/java/dev/tartan/bench/Worker.java"
 
@@ -76,11 +76,11 @@ class Command:
 
 
 def start(suite_name, suite, name):
-    if name in (RANKS, THREADS):
+    peer = suite.peers.get(name)
+    if name in (RANKS, THREADS) or isinstance(peer, Baseline):
         launcher, ranks = (machine.MPIRUN, machine.CORES) if name == RANKS else ([], 1)
-        argv = [*launcher, ROOT / "tartan", "run", JAVA_WORKER, suite.java_class]
+        argv = [*launcher, ROOT / "tartan", "run", JAVA_WORKER, (peer or suite).java_class]
         return Worker(name, argv, ranks, machine.environment(None, {"TARTAN_ROOT": str(ROOT)}))
-    peer = suite.peers[name]
     if isinstance(peer, CommandPeer):
         return Command(name, peer.argv)
     argv = [*machine.python(peer.env, peer.ranks), "-m", "harness.worker", suite_name, name]

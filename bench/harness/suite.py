@@ -35,6 +35,11 @@ class CommandPeer:
     argv: object
 
 
+@dataclass(frozen=True)
+class Baseline:
+    java_class: str
+
+
 class Suite:
     def __init__(self, java_class):
         self.java_class = java_class
@@ -67,6 +72,10 @@ class Suite:
             return run
 
         return register
+
+    def baseline(self, name, java_class):
+        """Adds a peer that is Tartan itself, at one rank with 2 threads, running another class."""
+        self.peers[name] = Baseline(java_class)
 
     def command(self, name):
         """Decorates `argv(case_name)`, which gives a command that is started for each turn.

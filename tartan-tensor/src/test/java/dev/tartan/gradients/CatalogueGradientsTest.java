@@ -88,6 +88,12 @@ class CatalogueGradientsTest {
     assertRight(500, 32);
   }
 
+  @Test
+  void insideCompiled() {
+    collect(FLOAT64, false);
+    Probes.assertRight(probes, 16, Probe::faultWhenCompiled);
+  }
+
   private void assertRight(int atLeast, int sample) {
     long sloped = probes.values().stream().filter(probe -> !probe.isFlat()).count();
     Probes.assertRight(probes, sample);

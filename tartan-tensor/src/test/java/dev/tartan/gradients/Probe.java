@@ -1,5 +1,6 @@
 package dev.tartan.gradients;
 
+import dev.tartan.Compiled;
 import dev.tartan.Elementwise;
 import dev.tartan.Gradients;
 import dev.tartan.Tensor;
@@ -62,10 +63,7 @@ final class Probe {
 
   /** Says what is wrong with the gradient on these ranks. Collective. */
   Optional<String> fault(World world, Spread spread) {
-    List<Tensor> at = new ArrayList<>();
-    for (NdArray whole : point) {
-      at.add(world.distributed(spread.of(world.size(), at.size(), whole.shape())).of(whole));
-    }
+    List<Tensor> at = placed(world, spread);
     Gradients found = gradients(at);
     if (!isNear(value, found.value().toDouble())) {
       return Optional.of("the value is " + found.value().toDouble() + ", not " + value);
@@ -84,6 +82,28 @@ final class Probe {
       }
     }
     return Optional.empty();
+  }
+
+  /** Says how the gradient differs when it is compiled, if the loss can be. Collective. */
+  Optional<String> faultWhenCompiled(World world, Spread spread) {
+    List<Tensor> at = placed(world, spread);
+    Outcome compiled = Outcome.of(() -> Compiled.of(in -> gradients(in).gradients()).apply(at));
+    if (compiled.refusal().isPresent()
+        && Outcome.of(() -> Compiled.of(in -> List.of(loss.apply(in))).apply(at))
+            .refusal()
+            .isPresent()) {
+      return Optional.empty();
+    }
+    return compiled.differenceFrom(
+        Outcome.of(() -> gradients(at).gradients()), Outcome.Slack.NORMWISE, 1e-12);
+  }
+
+  private List<Tensor> placed(World world, Spread spread) {
+    List<Tensor> at = new ArrayList<>();
+    for (NdArray whole : point) {
+      at.add(world.distributed(spread.of(world.size(), at.size(), whole.shape())).of(whole));
+    }
+    return at;
   }
 
   private boolean isNear(double expected, double actual) {

@@ -19,6 +19,11 @@ final class Probes {
   private static final List<Integer> RANKS = List.of(1, 2, 3, 4, 7);
   private static final List<Spread> SPREADS = List.of(Spread.values());
 
+  /** Says what is wrong with a probe on some ranks. */
+  interface Check {
+    Optional<String> fault(Probe probe, World world, Spread spread);
+  }
+
   private Probes() {}
 
   /**
@@ -26,6 +31,10 @@ final class Probes {
    * among the slow tests. The distributions take turns.
    */
   static void assertRight(Map<String, Probe> probes, int sample) {
+    assertRight(probes, sample, Probe::fault);
+  }
+
+  static void assertRight(Map<String, Probe> probes, int sample, Check check) {
     Map<String, String> faults = new ConcurrentSkipListMap<>();
     for (int ranks : RANKS) {
       World.run(
@@ -36,7 +45,7 @@ final class Probes {
               if (turn++ % sample == 0 || ranks == 1 || SLOW) {
                 Spread spread =
                     SPREADS.get(Math.floorMod(each.getKey().hashCode() + ranks, SPREADS.size()));
-                fault(each.getValue(), world, spread)
+                fault(check, each.getValue(), world, spread)
                     .ifPresent(
                         text ->
                             faults.putIfAbsent(each.getKey(), ranks + " " + spread + ": " + text));
@@ -48,9 +57,9 @@ final class Probes {
     assertEquals(Set.of(), faults.keySet(), "standard error explains");
   }
 
-  private static Optional<String> fault(Probe probe, World world, Spread spread) {
+  private static Optional<String> fault(Check check, Probe probe, World world, Spread spread) {
     try (Scope _ = world.scope()) {
-      return probe.fault(world, spread);
+      return check.fault(probe, world, spread);
     } catch (RuntimeException | AssertionError e) {
       return Optional.of(e + " at " + Arrays.stream(e.getStackTrace()).limit(6).toList());
     }
