@@ -13,7 +13,7 @@ from harness import report, results, suite
 PAGE = suite.ROOT / "docs" / "performance.md"
 CHART = suite.ROOT / "docs" / "performance.svg"
 COLUMNS = {
-    "2 ranks": (suite.RANKS, "tartan-mpirun"),
+    "2 ranks": (suite.RANKS, "tartan-mpirun", "tartan-spark"),
     "2 threads": (suite.THREADS, "tartan-process", "tartan-first-call"),
 }
 COLOURS = {"2 ranks": "#d55e00", "2 threads": "#0072b2"}

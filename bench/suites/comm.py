@@ -5,8 +5,7 @@ from harness.suite import RANKS, ROOT, Suite
 
 suite = Suite("CommBench")
 
-# The target beside C is a difference, 0.4 microseconds at most, so that row has no ratio to meet.
-suite.case("allReduce-8", tartan=[RANKS], peers=["c"])
+suite.case("allReduce-8", at_most=1.3, tartan=[RANKS], peers=["c"])
 suite.case("allReduce-8-python", at_most=1.0, tartan=[RANKS], peers=["mpi4py"])
 for operation in ("allReduce", "allToAll", "neighborAllToAll"):
     for size in (1 << 20, 32 << 20):

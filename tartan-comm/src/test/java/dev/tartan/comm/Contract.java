@@ -63,6 +63,7 @@ final class Contract {
     Communicator.run(comm -> holdAll(comm, checked));
     Communicator.run(
         comm -> {
+          Communicator.run(Communicator::barrier);
           long nodes = comm.allReduce(comm.splitByNode().rank() == 0 ? 1 : 0, Monoid.SUM);
           if (comm.rank() == 0) {
             System.out.println(verdict(checked, comm.size(), nodes));

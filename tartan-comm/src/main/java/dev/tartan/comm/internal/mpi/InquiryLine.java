@@ -18,13 +18,20 @@ final class InquiryLine implements Inquiry.Line {
   private record Incoming(int from, MemorySegment bytes, Pending pending) {}
 
   private final Transport control;
-  private final Progress watched;
   private final List<Pending> outgoing = new ArrayList<>();
   private final List<Incoming> incoming = new ArrayList<>();
+  private Progress watched;
 
   InquiryLine(Transport control, Progress watched) {
     this.control = control;
     this.watched = watched;
+  }
+
+  /** Reports the transfers of another body from now on, and returns whose it reported before. */
+  Progress watch(Progress body) {
+    Progress before = watched;
+    watched = body;
+    return before;
   }
 
   @Override

@@ -45,11 +45,15 @@ public final class MpiJob {
   private final Progress ownProgress = new Progress(true);
   private final MpiTransport control;
   private final Placement placement;
+  private final InquiryLine line;
+  private final Inquiry inquiry;
 
   private MpiJob(int size) {
     int[] ranks = IntStream.range(0, size).toArray();
     this.control = new MpiTransport(Mpi.handle(Abi.Handle.COMM_WORLD), 0, ranks, 0, ownProgress);
     this.placement = Placement.find(control);
+    this.line = new InquiryLine(control, ownProgress);
+    this.inquiry = new Inquiry(control.rank(), size, line, System::nanoTime);
   }
 
   /** One line for each MPI library that can be loaded here, for {@code tartan doctor}. */
@@ -67,8 +71,8 @@ public final class MpiJob {
 
   /** Runs this rank's body. If it throws, the job ends and this never returns. */
   public static void run(Launcher launcher, boolean strict, RankBody body) {
-    if (RUNNING.isHeldByCurrentThread() || !RUNNING.tryLock()) {
-      throw new IllegalStateException("this process is already running a body under MPI");
+    if (!RUNNING.tryLock()) {
+      throw new IllegalStateException("another thread is already running a body under MPI");
     }
     try {
       MpiJob job = startOnce(launcher);
@@ -110,8 +114,7 @@ public final class MpiJob {
       throw new IllegalStateException("another rank exited instead of calling run again");
     }
     Progress progress = new Progress((intents & POLLS) != 0);
-    InquiryLine line = new InquiryLine(control, progress);
-    Inquiry inquiry = new Inquiry(control.rank(), control.size(), line, System::nanoTime);
+    Progress outer = line.watch(progress);
     progress.watch(inquiry);
     boolean alone = control.size() == 1;
     Transport transport =
@@ -122,6 +125,7 @@ public final class MpiJob {
     idle(progress, inquiry::isSettled);
     long _ = intentsOfAll(0, progress);
     line.flush();
+    line.watch(outer);
   }
 
   /** Collective: the union of what the ranks mean to do next. */
