@@ -101,11 +101,17 @@ Tensor pageRank(Tensor edges) {
   Tensor links = edges.transpose().astype(DType.FLOAT64);
   Tensor shares = divide(DAMPING, maximum(links.sum(0).toDense(), 1));
   Tensor ranks = edges.world().full(DType.FLOAT64, 1.0 / (double) n, n);
+  Compiled step =
+      Compiled.of(
+          in -> {
+            Tensor followed = links.matmul(in.getFirst().mul(shares));
+            Tensor next = followed.add(Elementwise.subtract(1, followed.sum()).div(n));
+            return List.of(next, abs(next.sub(in.getFirst())).sum());
+          });
   for (double change = 1; change > 1e-11; ) {
-    Tensor followed = links.matmul(ranks.mul(shares));
-    Tensor next = followed.add((1 - followed.sum().toDouble()) / (double) n);
-    change = abs(next.sub(ranks)).sum().toDouble();
-    ranks = next;
+    List<Tensor> results = step.apply(List.of(ranks));
+    ranks = results.getFirst();
+    change = results.getLast().toDouble();
   }
   return ranks;
 }

@@ -4,6 +4,7 @@
 //
 // It goes on from the newest checkpoint in FOLDER, whichever number of ranks wrote it.
 
+import dev.tartan.Compiled;
 import dev.tartan.Einsum;
 import dev.tartan.Elementwise;
 import dev.tartan.Stencil;
@@ -36,9 +37,10 @@ void main(String[] args) {
             start == 0
                 ? exact(world, side, 0)
                 : TensorFiles.read(world.split(0), checkpoint(folder, start));
-        for (int step = 0; step < steps; step++) {
-          heat = diffuse.apply(heat);
-        }
+        heat =
+            Compiled.of(in -> List.of(diffuse.apply(in.getFirst())))
+                .repeat(steps, List.of(heat))
+                .getFirst();
         int end = start + steps;
         TensorFiles.write(heat, checkpoint(folder, end));
         double error =

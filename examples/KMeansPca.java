@@ -6,6 +6,7 @@
 
 import static dev.tartan.array.DType.FLOAT64;
 
+import dev.tartan.Compiled;
 import dev.tartan.Einsum;
 import dev.tartan.Elementwise;
 import dev.tartan.Index;
@@ -54,16 +55,23 @@ Tensor farApart(Tensor table, int k) {
 /** Lloyd's algorithm. A centre that attracts no row stays where it is. */
 Tensor kMeans(Tensor table, Tensor start, int maxSteps) {
   Tensor clusters = table.world().replicated().arange(start.extent(0)).reshape(-1, 1);
+  Compiled update =
+      Compiled.of(
+          in -> {
+            Tensor old = in.getFirst();
+            Tensor members = Elementwise.equal(clusters, nearest(table, old));
+            Tensor sizes = Reductions.sum(members, true, 1);
+            Tensor means = members.matmul(table).replicate().div(sizes);
+            Tensor moved = Elementwise.where(Elementwise.greater(sizes, 0), means, old);
+            return List.of(moved, Reductions.all(Elementwise.equal(moved, old)));
+          });
   Tensor centres = start;
   for (int step = 0; step < maxSteps; step++) {
-    Tensor members = Elementwise.equal(clusters, nearest(table, centres));
-    Tensor sizes = Reductions.sum(members, true, 1);
-    Tensor means = members.matmul(table).replicate().div(sizes);
-    Tensor moved = Elementwise.where(Elementwise.greater(sizes, 0), means, centres);
-    if (Reductions.all(Elementwise.equal(moved, centres)).toLong() == 1) {
+    List<Tensor> results = update.apply(List.of(centres));
+    centres = results.getFirst();
+    if (results.getLast().toLong() == 1) {
       break;
     }
-    centres = moved;
   }
   return centres;
 }

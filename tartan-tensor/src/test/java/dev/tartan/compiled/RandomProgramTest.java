@@ -12,7 +12,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RandomProgramTest {
-  private static final int PROGRAMS = Integer.getInteger("programs", 60);
+  private static final int PROGRAMS =
+      Integer.getInteger(
+          "programs", Boolean.parseBoolean(System.getenv("TARTAN_SLOW_TESTS")) ? 60 : 20);
 
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3, 4, 7})
