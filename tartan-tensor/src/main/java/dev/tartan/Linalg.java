@@ -24,10 +24,11 @@ import java.util.List;
  * one axis is a vector, and any other is a matrix or a stack.
  *
  * <p>The work is shared among ranks and threads, and no rank need hold a whole matrix. The results
- * for one matrix are replicated if it is, or if they have at most 2^20 elements; larger ones may
- * stay spread over the ranks. The results for a stack stay spread unless it is replicated. A matrix
- * that is singular, indefinite or not finite is refused on all ranks with an {@link
- * IllegalArgumentException}.
+ * for one matrix are replicated, unless it is spread and they are large: over order 23,000, or over
+ * 2^20 elements and a third of a rank's memory in double precision (a quarter for eigh and svd).
+ * {@link #luFactor} leaves its factors spread above 2^20 elements. The results for a stack stay
+ * spread unless it is replicated. A matrix that is singular, indefinite or not finite is refused on
+ * all ranks with an {@link IllegalArgumentException}.
  */
 public final class Linalg {
   /**
@@ -35,7 +36,7 @@ public final class Linalg {
    *
    * @param q m by k, with orthonormal columns
    * @param r k by n, upper triangular with no negative number on its diagonal; for one matrix,
-   *     replicated up to 2^22 elements
+   *     replicated unless it is large
    */
   public record Qr(Tensor q, Tensor r) {}
 
@@ -50,7 +51,7 @@ public final class Linalg {
 
   /**
    * The eigenpairs of a symmetric or Hermitian matrix. For one matrix the values are replicated,
-   * and so are vectors of up to 2^22 elements in all.
+   * and so are the vectors unless they are large.
    *
    * @param values the eigenvalues, smallest first
    * @param vectors a column for each

@@ -85,16 +85,18 @@ class SpreadMatricesTest {
   }
 
   @Test
-  void largeFactorsStaySpreadAndAreUsedWhereTheyLie() {
+  void luFactorsStaySpreadAndOtherResultsThatFitAreReplicated() {
     World.run(
         3,
         world -> {
           Tensor a = definite(world, false, 1100, 1100).astype(FLOAT32);
-          Tensor l = Linalg.cholesky(a);
+          assertTrue(Linalg.cholesky(a).isReplicated());
+          Linalg.Lu factors = Linalg.luFactor(a);
+          Tensor l = factors.lu();
           assertTrue(l.local().size() < l.size() / 2);
           Tensor b = a.sum(1).replicate();
           long before = world.comm().bytesSent();
-          Tensor x = Linalg.choSolve(l, b);
+          Tensor x = Linalg.luSolve(factors, b);
           assertTrue(world.comm().bytesSent() - before < l.size() / 2);
           assertTrue(x.isReplicated());
           assertEquals(0, Linalg.vectorNorm(x.sub(1), Double.POSITIVE_INFINITY).toDouble(), 1e-5);
@@ -128,15 +130,17 @@ class SpreadMatricesTest {
   void peakMemoryFallsWithTheRankCount() {
     double[] before = {Double.MAX_VALUE, Double.MAX_VALUE};
     for (int ranks : new int[] {1, 2, 4}) {
+      // With room to spare, every rank would get the whole result.
+      List<String> cap = ranks == 1 ? List.of() : List.of("-Dtartan.memory=204M");
       String out =
           MpiLauncher.OPEN_MPI
-              .launch(ranks, Subprocess.java(List.of(), Peaks.class))
+              .launch(ranks, Subprocess.java(cap, Peaks.class))
               .run()
               .succeeded()
               .out();
       double[] peaks = out.lines().mapToDouble(Double::parseDouble).toArray();
       assertTrue(
-          peaks[0] < 0.8 * before[0] && peaks[1] < 0.8 * before[1],
+          peaks[0] < 0.7 * before[0] && peaks[1] < 0.7 * before[1],
           Arrays.toString(before) + " became " + out);
       before = peaks;
     }
@@ -152,7 +156,7 @@ class SpreadMatricesTest {
             Tensor a =
                 world
                     .split(0)
-                    .fromFunction(at -> Math.exp(-Math.abs((double) (at[0] - at[1]))), 2200, 2200);
+                    .fromFunction(at -> Math.exp(-Math.abs((double) (at[0] - at[1]))), 3000, 3000);
             for (Runnable call :
                 List.<Runnable>of(() -> Linalg.cholesky(a), () -> Linalg.eigh(a))) {
               NativeMemory.trim();

@@ -23,11 +23,11 @@ import java.util.List;
 
 /** Runs a routine of dense linear algebra by the cheapest route, and places its results. */
 public final class Factorizations {
-  /** A single matrix's results are replicated up to this many elements. */
+  /** A single matrix's results are replicated up to this many elements, whatever the memory. */
   private static final long MOST_REPLICATED = 1 << 20;
 
-  /** The same for r and for eigenvectors, which programs are likeliest to read as whole. */
-  private static final long MOST_PROMISED = 1 << 22;
+  /** Programs may read results up to this order as whole, if they fit well on each rank. */
+  private static final long MOST_PROMISED = 23_000;
 
   private final Routine routine;
   private final List<DenseShard> operands = new ArrayList<>();
@@ -203,12 +203,19 @@ public final class Factorizations {
     if (isQ && !replicated) {
       return byRows(shape[1]);
     }
-    boolean promised = routine instanceof Routine.Qr || routine instanceof Routine.Eigh;
-    boolean small =
-        shape.length < 2 || Axes.size(shape) <= (promised ? MOST_PROMISED : MOST_REPLICATED);
+    boolean small = shape.length < 2 || Axes.size(shape) <= MOST_REPLICATED || isPromised(shape);
     return replicated || (stack.length == 0 && small)
         ? Distribution.replicated(world.size(), shape)
         : present;
+  }
+
+  private boolean isPromised(long[] shape) {
+    if (routine instanceof Routine.LuFactor || Math.min(shape[0], shape[1]) > MOST_PROMISED) {
+      return false;
+    }
+    int copies = routine instanceof Routine.Eigh || routine instanceof Routine.Svd ? 4 : 3;
+    long bytes = Axes.size(shape) * dtype.promote(DType.FLOAT64).byteSize();
+    return copies * bytes <= Machines.of(world).memoryBytes();
   }
 
   private long[] place(Distribution home, long[] local) {
