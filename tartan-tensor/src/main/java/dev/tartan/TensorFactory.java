@@ -198,6 +198,15 @@ public sealed interface TensorFactory permits World, FactoryHandle {
   }
 
   /**
+   * As {@link #fromLocal}, but the tensor takes over each array's memory, and nobody may write to
+   * that afterwards. It lives as long as the array would. Only a shard that several ranks hold is
+   * copied. Collective.
+   */
+  default Tensor adoptLocal(NdArray shard) {
+    return tensor(factory(this).adoptLocal(Strided.of(shard)));
+  }
+
+  /**
    * Copies a whole tensor that only rank {@code root} has, sending each rank its shard. The other
    * ranks' {@code whole} is ignored. Collective.
    */

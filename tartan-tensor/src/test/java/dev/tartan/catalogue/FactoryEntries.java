@@ -5,16 +5,20 @@ import static dev.tartan.catalogue.Operand.SQUARE;
 import static dev.tartan.catalogue.Operand.VECTOR;
 import static dev.tartan.catalogue.Operation.op;
 
+import dev.tartan.Comparisons;
 import dev.tartan.Compiled;
 import dev.tartan.Fft;
+import dev.tartan.Index;
 import dev.tartan.RandomTensors;
 import dev.tartan.Scope;
 import dev.tartan.Tensor;
 import dev.tartan.TensorData;
 import dev.tartan.TensorFactory;
+import dev.tartan.Variable;
 import dev.tartan.World;
 import dev.tartan.array.NdArray;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Worlds, scopes and the ways to make a dense tensor. The operand gives the distribution. */
 final class FactoryEntries {
@@ -40,7 +44,8 @@ final class FactoryEntries {
               }),
           op("Compiled.apply", x -> doubling().apply(List.of(x.transpose()))),
           op("Compiled.repeat", x -> doubling().repeat(2, List.of(x))),
-          op("Compiled.plan", x -> doubling().plan(List.of(x)).toString())
+          op("Compiled.plan", x -> doubling().plan(List.of(x)).loops()).showsStorage(),
+          op("CompiledPlan.toString", x -> doubling().plan(List.of(x)).toString())
               .showsLayout()
               .showsStorage(),
           op("CompiledPlan.loops", x -> doubling().plan(List.of(x)).loops()).showsStorage(),
@@ -51,6 +56,31 @@ final class FactoryEntries {
           op("CompiledPlan.peakBytesPerRank", x -> doubling().plan(List.of(x)).peakBytesPerRank())
               .showsLayout()
               .showsStorage(),
+          op("Variable.of", x -> changed(x, _ -> {})),
+          op("Variable.snapshot", x -> changed(x, Variable::snapshot)),
+          op(
+              "Variable.close",
+              x -> {
+                Variable.of(x).close();
+                return x;
+              }),
+          op("Variable.set", x -> changed(x, v -> v.set(x.transpose()))),
+          op("Variable.set at", x -> changed(x, v -> v.set(Index.at(1), x.get("0")))),
+          op("Variable.add", x -> changed(x, v -> v.add(Index.from(1), x.get("0")))),
+          op("Comparisons.allClose", x -> Comparisons.allClose(x, x.replicate())),
+          op("Comparisons.allClose within", x -> Comparisons.allClose(x, x.mul(2), 0.25, 1)),
+          op(
+              "Comparisons.assertClose",
+              x -> {
+                Comparisons.assertClose(x, x.replicate());
+                return x;
+              }),
+          op(
+              "Comparisons.assertClose within",
+              x -> {
+                Comparisons.assertClose(x, x, 0, 0);
+                return x;
+              }),
           op("Scope.detach", Scope::detach),
           op("Scope.release", FactoryEntries::besideReleased),
           op("Scope.keep", FactoryEntries::keptArray),
@@ -89,6 +119,7 @@ final class FactoryEntries {
           op("TensorFactory.of boolean", x -> x.world().of(new boolean[] {true, false, true})),
           op("TensorFactory.of array", x -> like(x).of(TensorData.allGather(x))),
           op("TensorFactory.fromLocal", x -> like(x).fromLocal(x.local())),
+          op("TensorFactory.adoptLocal", x -> like(x).adoptLocal(x.local())),
           op("TensorFactory.fromLocal joined", x -> x.world().fromLocal(x.resplit(0).local())),
           op("TensorFactory.fromRank", x -> like(x).fromRank(0, TensorData.allGather(x))),
           op("TensorFactory.random", x -> random(x).getClass()),
@@ -121,6 +152,13 @@ final class FactoryEntries {
   private static Tensor keptTranspose(Tensor x) {
     try (Scope scope = x.world().scope()) {
       return scope.keep(x.transpose());
+    }
+  }
+
+  private static Tensor changed(Tensor x, Consumer<Variable> change) {
+    try (Variable variable = Variable.of(x)) {
+      change.accept(variable);
+      return variable.snapshot();
     }
   }
 

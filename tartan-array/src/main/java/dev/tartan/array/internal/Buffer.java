@@ -43,6 +43,33 @@ public final class Buffer {
     return new Buffer(new Block(new Foreign(memory)), 0, memory.byteSize());
   }
 
+  /**
+   * Returns a buffer on the same memory that is released on its own, by this thread's open scope if
+   * there is one. The memory lasts until both are.
+   */
+  Buffer share() {
+    if (!block.lease.hold(1)) {
+      throw useAfterRelease();
+    }
+    Buffer shared = new Buffer(block, start, byteSize);
+    if (isReleased()) {
+      shared.release();
+      throw useAfterRelease();
+    }
+    MemoryScope scope = MemoryScope.current();
+    if (scope == null) {
+      Pool.SHARED.escape(block.lease);
+    } else {
+      scope.adopt(shared.claim);
+    }
+    return shared;
+  }
+
+  /** Returns whether another buffer or a running operation may be using this one's memory. */
+  public boolean isShared() {
+    return !block.lease.hasOneHold();
+  }
+
   /** Returns whether another library owns the memory, so that Tartan must not reuse it. */
   public boolean isForeign() {
     return block.foreign != null;

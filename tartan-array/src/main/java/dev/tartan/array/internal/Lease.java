@@ -49,6 +49,10 @@ final class Lease extends PhantomReference<Object> {
     return false;
   }
 
+  boolean hasOneHold() {
+    return holds.get() == 1;
+  }
+
   void letGo() {
     if (holds.decrementAndGet() == 0) {
       Pool.SHARED.end(this);

@@ -67,6 +67,11 @@ public final class Strided implements NdArray {
     return new Strided(Buffer.allocate(layout.size() * dtype.byteSize()), dtype, layout, false);
   }
 
+  /** Returns a view that is released on its own; see {@link Buffer#share}. */
+  public Strided share() {
+    return new Strided(buffer.share(), dtype, layout, readOnly);
+  }
+
   public Buffer buffer() {
     return buffer;
   }

@@ -134,7 +134,11 @@ public record Factory(RankWorld world, Choice choice) {
   }
 
   public Value fromLocal(Strided shard) {
-    return imported("fromLocal", () -> Import.shards(world, shard, this::joining));
+    return imported("fromLocal", () -> Import.shards(world, shard, false, this::joining));
+  }
+
+  public Value adoptLocal(Strided shard) {
+    return imported("adoptLocal", () -> Import.shards(world, shard, true, this::joining));
   }
 
   private Distribution joining(List<long[]> shapes) {

@@ -2,6 +2,7 @@ package dev.tartan.internal.composite;
 
 import dev.tartan.array.Monoid;
 import dev.tartan.array.internal.MonoidOps;
+import dev.tartan.array.internal.Slice;
 import dev.tartan.array.internal.elementwise.Op;
 import dev.tartan.internal.op.ElementMap;
 import dev.tartan.internal.op.Expr;
@@ -17,8 +18,19 @@ import org.jspecify.annotations.Nullable;
 public final class Updates {
   private Updates() {}
 
+  /** Puts new values into a box of the target, and returns the tensor that results. */
+  interface Writer {
+    Value write(Value target, List<Slice> box, Value values);
+  }
+
   public static Value apply(
       Value tensor, List<Item> index, Value values, @Nullable Monoid combine) {
+    return apply(
+        tensor, index, values, combine, (target, box, boxed) -> new Update(box).on(target, boxed));
+  }
+
+  static Value apply(
+      Value tensor, List<Item> index, Value values, @Nullable Monoid combine, Writer writer) {
     List<Value> all = Item.meeting(index, tensor, values);
     Value target = Require.dense(all.getFirst(), combine == null ? "with" : "scatter");
     if (combine != null) {
@@ -29,12 +41,16 @@ public final class Updates {
         () -> {
           Value cast = all.get(1).astype(target.dtype()).toDense();
           return update(
-              target, new Selection(target, index, all.subList(2, all.size())), cast, combine);
+              target,
+              new Selection(target, index, all.subList(2, all.size())),
+              cast,
+              combine,
+              writer);
         });
   }
 
   private static Value update(
-      Value target, Selection selection, Value values, @Nullable Monoid combine) {
+      Value target, Selection selection, Value values, @Nullable Monoid combine, Writer writer) {
     Value mask = combine == null && values.ndim() == 0 ? selection.soleMask() : null;
     Value view;
     if (mask != null) {
@@ -53,7 +69,7 @@ public final class Updates {
     Value boxed = selection.toBox(view);
     return selection.hasPicks() && selection.takesAll()
         ? boxed.redistribute(target.distribution())
-        : new Update(List.of(selection.box())).on(target, boxed);
+        : writer.write(target, List.of(selection.box()), boxed);
   }
 
   /** Broadcasts as NumPy's assignment does, which also drops leading axes of extent 1. */

@@ -27,16 +27,20 @@ public final class Import {
   private Import() {}
 
   /**
-   * Makes a tensor of a copy of each rank's array.
+   * Makes a tensor of each rank's array.
    *
+   * @param adopts whether the tensor may use the array's own memory
    * @param layout gives the distribution for the shapes of the ranks' arrays
    */
   public static DenseShard shards(
-      RankWorld world, Strided shard, Function<List<long[]>, Distribution> layout) {
+      RankWorld world, Strided shard, boolean adopts, Function<List<long[]>, Distribution> layout) {
     List<Header> headers = Header.ofAllRanks(world, shard);
     Distribution distribution = layout.apply(headers.stream().map(Header::shape).toList());
     for (int rank = 0; rank < headers.size(); rank++) {
       headers.get(rank).require(rank, headers.getFirst().dtype(), distribution.localShape(rank));
+    }
+    if (adopts && Distributions.replicas(distribution) == 1) {
+      return new DenseShard(world, distribution, shard.asReadOnly());
     }
     Strided copy = world.fallible(shard::copy);
     if (Distributions.replicas(distribution) > 1) {

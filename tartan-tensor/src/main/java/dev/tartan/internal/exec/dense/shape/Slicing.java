@@ -12,6 +12,7 @@ import dev.tartan.layout.internal.Transfer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Reads and writes strided boxes, given as one resolved slice for each axis. */
 public final class Slicing {
@@ -75,6 +76,15 @@ public final class Slicing {
         cuts,
         p -> Math.clamp(Math.ceilDiv(cuts[p] - slice.start(), slice.step()), 0, slice.count()));
     return Distributions.reblock(source, axis, cuts);
+  }
+
+  /** Returns whether {@link #of} gives a view, and moves nothing. */
+  public static boolean isView(Distribution source, List<Slice> slices) {
+    return IntStream.range(0, slices.size())
+        .allMatch(
+            axis ->
+                takesAll(source.placement(axis), slices.get(axis))
+                    || stays(source.placement(axis), slices.get(axis)));
   }
 
   private static boolean takesAll(Placement placement, Slice slice) {
