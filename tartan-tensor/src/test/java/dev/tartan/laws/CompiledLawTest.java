@@ -35,7 +35,7 @@ class CompiledLawTest {
     Sweep sweep = new Sweep("compiled");
     for (Operation operation : Catalogue.ALL) {
       List<Setting> settings =
-          sweep.isThorough(operation.name())
+          Sweep.THOROUGH
               ? SETTINGS
               : List.of(SETTINGS.get(Math.floorMod(operation.name().hashCode(), SETTINGS.size())));
       sweep.run(
