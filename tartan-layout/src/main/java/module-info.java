@@ -6,6 +6,10 @@ module dev.tartan.layout {
   requires static transitive org.jspecify;
 
   exports dev.tartan.layout;
+  exports dev.tartan.layout.internal.tiles to
+      dev.tartan,
+      dev.tartan.plan,
+      dev.tartan.io;
   exports dev.tartan.layout.internal to
       dev.tartan,
       dev.tartan.plan,
