@@ -15,10 +15,26 @@ import java.util.stream.IntStream;
  * @param moduli for each place of a tuple, its modulus, or 0 for plain integers
  */
 public record Sectors(List<Integer> moduli, List<Leg> legs, List<Integer> total) {
-  /** One axis: a direction of 1 or -1, and the label of each segment. */
-  public record Leg(int direction, List<List<Integer>> labels) {
+  /**
+   * An axis that a reshape has joined with others.
+   *
+   * @param sign its direction times that of the joined axis
+   * @param labels one for each index
+   */
+  public record Part(int sign, List<List<Integer>> labels) {}
+
+  /**
+   * One axis: a direction of 1 or -1, and the label of each segment.
+   *
+   * @param parts the axes that it was joined from, if any, which a reshape can bring back
+   */
+  public record Leg(int direction, List<List<Integer>> labels, List<Part> parts) {
+    public Leg(int direction, List<List<Integer>> labels) {
+      this(direction, labels, List.of());
+    }
+
     public Leg flipped() {
-      return new Leg(-direction, labels);
+      return new Leg(-direction, labels, parts);
     }
 
     /** Returns the same labels for a finer partition of the axis. */
@@ -27,7 +43,8 @@ public record Sectors(List<Integer> moduli, List<Leg> legs, List<Integer> total)
           direction,
           IntStream.range(0, fine.count())
               .mapToObj(s -> labels.get(coarse.parentOf(fine, s)))
-              .toList());
+              .toList(),
+          parts);
     }
   }
 
