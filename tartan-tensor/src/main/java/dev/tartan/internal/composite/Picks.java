@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * merged, and the index tensors combined into row-major positions among them.
  */
 final class Picks {
+  /** Every rank looks through so many replicated values faster than messages could bring them. */
+  private static final long FEW_VALUES = 1 << 12;
+
   private final Value positions;
   private final int[] axes;
   private final long[] viewShape;
@@ -75,7 +78,7 @@ final class Picks {
     Value table = upright.reshape(shape(0, mergedExtent()));
     int[] picked = IntStream.range(resultAxis, resultAxis + positions.ndim()).toArray();
     Value rows = values.transpose(Axes.moving(values.ndim(), 0, picked));
-    if (rows.isReplicated()) {
+    if (rows.isReplicated() && rows.size() > FEW_VALUES) {
       // A reshape may copy, which no rank should do for all of a broadcast.
       rows = rows.redistribute(Distributions.automatic(rows.world().size(), rows.shape()));
     }

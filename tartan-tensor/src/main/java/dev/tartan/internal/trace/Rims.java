@@ -1,20 +1,26 @@
 package dev.tartan.internal.trace;
 
-import dev.tartan.internal.exec.common.Operation;
+import dev.tartan.array.DType;
+import dev.tartan.array.internal.Strided;
 import dev.tartan.internal.exec.dense.DenseShard;
 import dev.tartan.internal.exec.dense.Halos;
 import dev.tartan.internal.op.Lists;
 import dev.tartan.layout.Distribution;
+import dev.tartan.layout.internal.HaloPlan;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** Fills the room round a run's shards with their neighbours' elements. */
-final class Rims {
+final class Rims implements Halos.Steps {
   private final Run run;
 
   /** The rims that are up to date, so that several loops can share one exchange. */
   private final Map<Recorded, Fitting.Rim> filled = new HashMap<>();
+
+  /** The messages' buffers, by plan and type. They last as long as the run, for its replays. */
+  private final Map<List<Object>, Strided> buffers = new HashMap<>();
 
   private Map<Distribution, Fitting.Rim> wanted = Map.of();
 
@@ -65,7 +71,21 @@ final class Rims {
     for (int axis = 0; axis < wraps.length; axis++) {
       wraps[axis] = rim.wraps().get(axis);
     }
-    run.perform(
-        () -> Operation.agreed(centre.world(), () -> Halos.fillAround(centre, widths, wraps)));
+    Halos.fillAround(centre, widths, wraps, this);
+  }
+
+  @Override
+  public Strided buffer(HaloPlan plan, DType dtype, Supplier<Strided> allocate) {
+    return buffers.computeIfAbsent(List.of(plan, dtype), _ -> allocate.get());
+  }
+
+  @Override
+  public void copy(Strided from, Strided to) {
+    run.perform(Copies.of(from, to));
+  }
+
+  @Override
+  public void perform(Runnable messages) {
+    run.perform(messages);
   }
 }

@@ -1,5 +1,6 @@
 package dev.tartan.internal.exec.dense;
 
+import dev.tartan.array.DType;
 import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.Strides;
@@ -16,6 +17,7 @@ import dev.tartan.plan.internal.BoundedCache;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Fetches the elements around each shard, with one neighbour collective. All is collective. */
@@ -25,6 +27,21 @@ public final class Halos {
   /** A box of the rim, whose first element has the index {@code origin} relative to the shard's. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   public record Ghost(long[] origin, Strided data) {}
+
+  /** Carries out the steps of an exchange. A caller may keep them, to run them again. */
+  public interface Steps {
+    default Strided buffer(HaloPlan plan, DType dtype, Supplier<Strided> allocate) {
+      return allocate.get();
+    }
+
+    default void copy(Strided from, Strided to) {
+      Copy.copy(from, to);
+    }
+
+    default void perform(Runnable messages) {
+      messages.run();
+    }
+  }
 
   /** One rank's share of a plan, with the graph of its neighbours. */
   private record Links(List<Box> own, List<Piece> in, List<Piece> out, Neighborhood graph) {}
@@ -64,8 +81,13 @@ public final class Halos {
    * No axis may be cyclic.
    */
   public static List<Ghost> ghosts(DenseShard tensor, long[] widths, boolean[] periodic) {
+    return ghosts(tensor, widths, periodic, new Steps() {});
+  }
+
+  private static List<Ghost> ghosts(
+      DenseShard tensor, long[] widths, boolean[] periodic, Steps steps) {
     HaloPlan plan = plan(tensor.distribution(), widths, periodic);
-    return tensor.world().attachment(Halos.class, Halos::new).fetch(plan, tensor.array());
+    return tensor.world().attachment(Halos.class, Halos::new).fetch(plan, tensor.array(), steps);
   }
 
   private static HaloPlan plan(Distribution blocks, long[] widths, boolean[] periodic) {
@@ -75,7 +97,7 @@ public final class Halos {
         IntStream.range(0, periodic.length).mapToObj(axis -> periodic[axis]).toList());
   }
 
-  private List<Ghost> fetch(HaloPlan plan, Strided shard) {
+  private List<Ghost> fetch(HaloPlan plan, Strided shard, Steps steps) {
     shard.buffer().requireLive();
     Links mine = links.get(plan, this::link);
     List<Ghost> ghosts = new ArrayList<>();
@@ -89,19 +111,28 @@ public final class Halos {
     long[] receiveCounts = mine.in.stream().mapToLong(Piece::elements).toArray();
     long sent = Arrays.stream(sendCounts).sum();
     long received = Arrays.stream(receiveCounts).sum();
-    Strided both = world.allocate(plan.largestPadded(), shard.dtype(), sent + received);
+    Strided both =
+        steps.buffer(
+            plan,
+            shard.dtype(),
+            () -> world.allocate(plan.largestPadded(), shard.dtype(), sent + received));
     long at = 0;
     for (Box box : boxes(mine.out)) {
-      Windows.packed(box, both.slice(0, at, at + box.size())).copyFrom(Windows.source(box, shard));
+      steps.copy(
+          Windows.source(box, shard), Windows.packed(box, both.slice(0, at, at + box.size())));
       at += box.size();
     }
-    world
-        .meet()
-        .exchange(both.slice(0, 0, sent))
-        .counts(sendCounts)
-        .receiveCounts(receiveCounts)
-        .into(both.slice(0, sent, sent + received))
-        .neighborAllToAll(mine.graph);
+    Strided outgoing = both.slice(0, 0, sent);
+    Strided incoming = both.slice(0, sent, sent + received);
+    steps.perform(
+        () ->
+            world
+                .meet()
+                .exchange(outgoing)
+                .counts(sendCounts)
+                .receiveCounts(receiveCounts)
+                .into(incoming)
+                .neighborAllToAll(mine.graph));
     for (Box box : boxes(mine.in)) {
       ghosts.add(
           new Ghost(origin(plan, box), Windows.packed(box, both.slice(0, at, at + box.size()))));
@@ -137,18 +168,15 @@ public final class Halos {
   }
 
   /** Writes the rim into the buffer round a shard, which was made with room for it. */
-  public static void fillAround(DenseShard tensor, long[] widths, boolean[] periodic) {
+  public static void fillAround(DenseShard tensor, long[] widths, boolean[] periodic, Steps steps) {
     Strided shard = tensor.array();
-    try (MemoryScope _ = MemoryScope.open()) {
-      for (Ghost ghost : ghosts(tensor, widths, periodic)) {
-        long offset = shard.layout().offset();
-        for (int axis = 0; axis < shard.ndim(); axis++) {
-          offset += ghost.origin[axis] * shard.stride(axis);
-        }
-        Copy.copy(
-            ghost.data,
-            shard.view(Strides.of(ghost.data.shape(), shard.layout().strides(), offset)));
+    for (Ghost ghost : ghosts(tensor, widths, periodic, steps)) {
+      long offset = shard.layout().offset();
+      for (int axis = 0; axis < shard.ndim(); axis++) {
+        offset += ghost.origin[axis] * shard.stride(axis);
       }
+      steps.copy(
+          ghost.data, shard.view(Strides.of(ghost.data.shape(), shard.layout().strides(), offset)));
     }
   }
 }

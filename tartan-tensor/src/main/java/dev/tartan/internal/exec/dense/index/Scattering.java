@@ -3,6 +3,7 @@ package dev.tartan.internal.exec.dense.index;
 import dev.tartan.array.Monoid;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.index.Put;
+import dev.tartan.array.internal.index.Take;
 import dev.tartan.internal.exec.common.RankWorld;
 import dev.tartan.internal.exec.dense.DenseShard;
 import dev.tartan.internal.exec.dense.shape.Splits;
@@ -27,14 +28,22 @@ public final class Scattering {
       return table.withArray(updated(table, positions.array(), rows.array(), combine));
     }
     DenseShard target = Splits.along(table, 0);
-    DenseShard listed = Splits.along(positions, 0);
-    Distribution beside =
-        Distribution.replicated(listed.distribution().mesh(), rows.shape())
-            .with(0, listed.distribution().placement(0));
     long[] boundaries = target.distribution().placement(0).boundaries();
-    Routing routing = Routing.byPosition(world, listed.array(), boundaries);
-    Strided where = routing.send(listed.array());
-    Strided what = routing.send(rows.movedTo(beside).array());
+    Strided where;
+    Strided what;
+    if (Splits.isLocal(positions) && Splits.isLocal(rows)) {
+      Strided own = Routing.own(world, positions.array(), boundaries);
+      where = Take.slices(positions.array(), 0, own);
+      what = Take.slices(rows.array(), 0, own);
+    } else {
+      DenseShard listed = Splits.along(positions, 0);
+      Distribution beside =
+          Distribution.replicated(listed.distribution().mesh(), rows.shape())
+              .with(0, listed.distribution().placement(0));
+      Routing routing = Routing.byPosition(world, listed.array(), boundaries);
+      where = routing.send(listed.array());
+      what = routing.send(rows.movedTo(beside).array());
+    }
     IndexRuns mine = target.distribution().indices(world.rank(), 0);
     Supplier<Strided> update = () -> updated(target, Taking.local(where, mine), what, combine);
     return target.withArray(new Scatter(combine).mayFail() ? world.fallible(update) : update.get());

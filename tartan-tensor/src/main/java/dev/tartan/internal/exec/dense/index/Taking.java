@@ -19,6 +19,9 @@ import dev.tartan.layout.internal.Distributions;
 
 /** Copies out the slices at listed positions of one axis. */
 public final class Taking {
+  /** Every rank looks through so many positions faster than messages could bring them. */
+  private static final long FEW_POSITIONS = 1 << 12;
+
   private Taking() {}
 
   /** Takes checked positions of any shape. */
@@ -40,7 +43,9 @@ public final class Taking {
       Distribution result = Distributions.reblock(source, axis, positions.size());
       return locally(tensor, Splits.whole(positions), axis, result);
     }
-    return fetch(Splits.along(tensor, axis), Splits.along(positions, 0), axis);
+    return Splits.isLocal(positions) && positions.size() <= FEW_POSITIONS
+        ? fetchKnown(Splits.along(tensor, axis), positions.array(), axis)
+        : fetch(Splits.along(tensor, axis), Splits.along(positions, 0), axis);
   }
 
   private static DenseShard locally(
@@ -53,7 +58,6 @@ public final class Taking {
   /** Each rank asks the owners for the slices at its own positions. */
   private static DenseShard fetch(DenseShard tensor, DenseShard positions, int axis) {
     RankWorld world = tensor.world();
-
     Distribution result =
         Distributions.reblock(
             tensor.distribution(), axis, positions.distribution().placement(0).boundaries());
@@ -65,7 +69,27 @@ public final class Taking {
     }
     long[] boundaries = tensor.distribution().placement(axis).boundaries();
     Routing routing = Routing.byPosition(world, positions.array(), boundaries);
-    Strided asked = routing.send(positions.array());
+    return answered(tensor, axis, routing, routing.send(positions.array()), result);
+  }
+
+  /** Every rank has the whole list, so the owners send without being asked. */
+  private static DenseShard fetchKnown(DenseShard tensor, Strided positions, int axis) {
+    RankWorld world = tensor.world();
+    long[] shares = Distribution.split(world.size(), 0, positions.size()).placement(0).boundaries();
+    long[] boundaries = tensor.distribution().placement(axis).boundaries();
+    Strided own = Routing.own(world, positions, boundaries);
+    return answered(
+        tensor,
+        axis,
+        Routing.known(world, positions, boundaries, shares, own),
+        Take.slices(positions, 0, own),
+        Distributions.reblock(tensor.distribution(), axis, shares));
+  }
+
+  private static DenseShard answered(
+      DenseShard tensor, int axis, Routing routing, Strided asked, Distribution result) {
+    RankWorld world = tensor.world();
+    IndexRuns mine = tensor.distribution().indices(world.rank(), axis);
     int[] order = Axes.moving(tensor.ndim(), 0, axis);
     Strided answers =
         Take.slices(tensor.array(), axis, local(asked, mine)).transpose(order).contiguous();
