@@ -29,7 +29,9 @@ void main(String[] args) throws Exception {
       ScheduledExecutorService swapper = Executors.newSingleThreadScheduledExecutor()) {
     AtomicInteger swaps = new AtomicInteger();
     Runnable swap =
-        () -> matrix.set(TensorFiles.map(world, files.get(swaps.incrementAndGet() % files.size())));
+        () ->
+            matrix.assign(
+                TensorFiles.map(world, files.get(swaps.incrementAndGet() % files.size())));
     Future<?> swapping =
         swapper.scheduleWithFixedDelay(swap, 0, SWAP_EVERY.toMillis(), TimeUnit.MILLISECONDS);
     for (String round : List.of("cold", "warm")) {

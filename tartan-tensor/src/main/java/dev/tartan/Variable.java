@@ -12,7 +12,7 @@ import dev.tartan.internal.composite.Cell;
  *
  * <p>A write at integers and ranges costs only the elements written, unless a snapshot lives: then
  * the variable copies its contents first. A snapshot lives until its {@link Scope} closes or it is
- * released. The first write after {@link #of} or {@link #set(Tensor)} copies too, and so does one
+ * released. The first write after {@link #of} or {@link #assign} copies too, and so does one
  * through an index tensor, a mask, or part of an axis that is cyclic or cut and reversed.
  *
  * <p>The variable belongs to no scope. Its memory is freed by {@link #close} or by the collector.
@@ -38,8 +38,8 @@ public final class Variable implements AutoCloseable {
   }
 
   /** Holds another tensor from now on, of any shape and type. Copies nothing. Not collective. */
-  public void set(Tensor values) {
-    cell.set(value(values));
+  public void assign(Tensor values) {
+    cell.assign(value(values));
   }
 
   /** Changes the values as {@link Indexing#with(Tensor, Index, Tensor)} would. Collective. */

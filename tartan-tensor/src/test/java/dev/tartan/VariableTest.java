@@ -125,7 +125,7 @@ class VariableTest {
       variable = Variable.of(LOCAL.ones(FLOAT64, 5000));
     }
     assertThrows(IllegalArgumentException.class, () -> variable.set(Index.to(3), LOCAL.arange(4)));
-    assertThrows(IllegalArgumentException.class, () -> variable.set(LOCAL.eye(2).toSparse()));
+    assertThrows(IllegalArgumentException.class, () -> variable.assign(LOCAL.eye(2).toSparse()));
     Compiled capturing = Compiled.of(_ -> List.of(variable.snapshot()));
     assertThrows(IllegalStateException.class, () -> capturing.apply(List.of(LOCAL.eye(2))));
     Tensor last = variable.snapshot();

@@ -64,8 +64,8 @@ final class FactoryEntries {
                 Variable.of(x).close();
                 return x;
               }),
-          op("Variable.set", x -> changed(x, v -> v.set(x.transpose()))),
-          op("Variable.set at", x -> changed(x, v -> v.set(Index.at(1), x.get("0")))),
+          op("Variable.assign", x -> changed(x, v -> v.assign(x.transpose()))),
+          op("Variable.set", x -> changed(x, v -> v.set(Index.at(1), x.get("0")))),
           op("Variable.add", x -> changed(x, v -> v.add(Index.from(1), x.get("0")))),
           op("Comparisons.allClose", x -> Comparisons.allClose(x, x.replicate())),
           op("Comparisons.allClose within", x -> Comparisons.allClose(x, x.mul(2), 0.25, 1)),

@@ -71,7 +71,18 @@ class NumpyParityTest {
             .map(Fixture::name)
             .collect(Collectors.toSet());
     assertEquals(
-        Set.of("complex", "map", "mapLong", "mapBlocks", "zip", "zipLong"),
+        Set.of(
+            "complex",
+            "map",
+            "mapLong",
+            "mapBlocks",
+            "zip",
+            "zipLong",
+            "sigmoid",
+            "erf",
+            "softmax",
+            "logSoftmax",
+            "logsumexp"),
         Stream.of(Elementwise.class, Reductions.class)
             .flatMap(topic -> Arrays.stream(topic.getDeclaredMethods()))
             .filter(method -> Modifier.isPublic(method.getModifiers()))

@@ -48,11 +48,21 @@ class CatalogueGradientsTest {
           "TensorData.gather",
           "TensorFactory.fromLocal",
           "TensorFactory.fromRank",
-          "TensorFactory.of");
+          "TensorFactory.of",
+          "Variable.add",
+          "Variable.assign",
+          "Variable.close",
+          "TensorFactory.adoptLocal",
+          "Variable.of",
+          "Variable.set",
+          "Variable.snapshot");
 
-  /** Two steps of cg solve nothing, and FLOAT32 is too coarse. Each has a test of its own. */
+  /**
+   * Two steps of cg solve nothing, and FLOAT32 is too coarse. Each has a test of its own. An array
+   * has no slope.
+   */
   private static final Set<String> NOT_COMPARED =
-      Set.of("Krylov.cg", "Tensor.astype", "Gradients.stop");
+      Set.of("Krylov.cg", "Tensor.astype", "Gradients.stop", "TensorData.allGather");
 
   /** Each function has one of these within its domain. */
   private static final double[][] RANGES = {{-2, 2}, {0.1, 0.9}, {1.2, 2.5}};

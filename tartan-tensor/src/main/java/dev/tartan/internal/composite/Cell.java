@@ -10,6 +10,7 @@ import dev.tartan.internal.exec.dense.shape.Slicing;
 import dev.tartan.internal.op.Interpreters;
 import dev.tartan.internal.op.Update;
 import dev.tartan.internal.op.Value;
+import dev.tartan.internal.op.Watched;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +46,7 @@ public final class Cell {
     }
   }
 
-  public void set(Value value) {
+  public void assign(Value value) {
     synchronized (writing) {
       DenseShard _ = current();
       publish(shared(value), false);
@@ -53,7 +54,7 @@ public final class Cell {
   }
 
   public void update(List<Item> index, Value values, @Nullable Monoid combine) {
-    Value computed = values.computed("Variable");
+    Value computed = constant(values);
     synchronized (writing) {
       DenseShard before = current();
       try (MemoryScope _ = MemoryScope.open()) {
@@ -116,8 +117,16 @@ public final class Cell {
     }
   }
 
+  private static Value constant(Value value) {
+    if (Watched.includes(value)) {
+      throw new IllegalArgumentException(
+          "a Variable has no derivative, but was given a tensor that depends on the inputs of a loss; give it Gradients.stop of the tensor");
+    }
+    return value.computed("Variable");
+  }
+
   private static DenseShard shared(Value value) {
-    Value computed = value.computed("Variable");
+    Value computed = constant(value);
     if (computed.isSparse()) {
       throw new IllegalArgumentException("a variable holds a dense tensor; call toDense() first");
     }

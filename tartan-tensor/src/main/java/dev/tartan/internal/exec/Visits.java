@@ -17,6 +17,9 @@ import java.util.zip.CRC32C;
 final class Visits {
   private static final int CHECKSUM_CHUNK = 1 << 30;
 
+  /** No checksum is negative. */
+  private static final long NOT_WHOLE = -1;
+
   private Visits() {}
 
   static Shard admit(RankWorld host, Shard guest, boolean compared) {
@@ -31,13 +34,14 @@ final class Visits {
     String type = guest.type().toString();
     long[] own =
         host.fallible(
-            () -> {
-              if (!Worlds.isWhole(guest)) {
-                throw Worlds.refusal(guest.world(), host);
-              }
-              return new long[] {type.hashCode(), checksum(guest)};
-            });
+            () ->
+                new long[] {type.hashCode(), Worlds.isWhole(guest) ? checksum(guest) : NOT_WHOLE});
     long[] all = host.meet().allGather(own);
+    for (int rank = 0; rank < host.size(); rank++) {
+      if (all[2 * rank + 1] == NOT_WHOLE) {
+        throw Worlds.refusal(guest.world(), host);
+      }
+    }
     for (int rank = 1; rank < host.size(); rank++) {
       if (all[2 * rank] != all[0]) {
         throw refusal("shapes or types", rank, ", and this rank's is " + type);

@@ -30,6 +30,11 @@ public final class Watched implements AutoCloseable {
     }
   }
 
+  /** Returns whether a running loss has a gradient through this value. */
+  public static boolean includes(Value value) {
+    return WATCHERS.containsKey(value);
+  }
+
   /** Watches a computed value from this thread. */
   public void add(Value value) {
     if (WATCHERS.putIfAbsent(value, Thread.currentThread()) == null) {
