@@ -34,6 +34,12 @@
     </dependency>
     <dependency>
       <groupId>dev.tartan</groupId>
+      <artifactId>tartan-io</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tartan</groupId>
       <artifactId>tartan-testkit</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

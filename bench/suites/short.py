@@ -23,6 +23,7 @@ copies = functools.cache(tempfile.TemporaryDirectory)
 
 suite = Suite(None)
 suite.case("trivial", at_most=0.5, tartan=["tartan-process"], peers=["jax"])
+suite.case("heat", at_most=1, tartan=["tartan-process"], peers=["numpy"])
 for name in PROGRAMS:
     suite.case(name, at_most=2, tartan=["tartan-process"], peers=["numpy"], group=GROUP)
 

@@ -1,6 +1,7 @@
 package dev.tartan.examples;
 
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tartan.testkit.Checkout;
 import dev.tartan.testkit.Subprocess;
@@ -57,6 +58,17 @@ class DocSamplesTest {
             .formatted(String.join(" ", names));
     Files.writeString(folder.resolve("All.java"), runner);
     Subprocess.tartan("run", "-n", 3, "All.java").in(folder).run().succeeded();
+  }
+
+  @Test
+  void theReadmeShowsTheProgramThatIsTimed() throws IOException {
+    String readme = Files.readString(Checkout.path("README.md"));
+    String timed = Files.readString(Checkout.path("bench/short/Heat.java"));
+    assertTrue(bare(readme).contains(bare(timed)));
+  }
+
+  private static String bare(String code) {
+    return code.replaceAll("//.*|\\s", "");
   }
 
   private static List<Path> pages() throws IOException {

@@ -7,8 +7,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tartan.Sparse;
 import dev.tartan.Tensor;
+import dev.tartan.World;
 import dev.tartan.array.DType;
+import dev.tartan.io.TensorFiles;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -43,6 +47,7 @@ final class InOneJvm {
       }
       rowsKeepTheirOrder(spark, 2, 2, 0);
       typesComeBack(spark);
+      aStageMultipliesByAMappedFile(spark);
       badInputIsNamed(spark);
     }
     System.out.println("all passed");
@@ -68,6 +73,30 @@ final class InOneJvm {
     assertEquals(
         List.of(499_500.0, 0.0, 0.0),
         again.frame("sums").collectAsList().stream().map(row -> row.getDouble(1)).toList());
+  }
+
+  private static void aStageMultipliesByAMappedFile(SparkSession spark) throws IOException {
+    Path file = Files.createTempFile("weights", ".npy");
+    try {
+      TensorFiles.write(World.local().arange(6.0, 12.0, 1.0).reshape(2, 3), file);
+      String name = file.toString();
+      Dataset<Row> pairs = spark.range(5).selectExpr("array(id, 1) as features");
+      Results results =
+          SparkRanks.of(spark, 3)
+              .compute(
+                  List.of(Columns.matrix(pairs, "features")),
+                  (world, in) ->
+                      Map.of(
+                          "score",
+                          in.get(0).matmul(TensorFiles.map(world.split(1), Path.of(name))).sum(1)));
+      assertEquals(
+          List.of(30.0, 51.0, 72.0, 93.0, 114.0),
+          results.frame("score").orderBy("row").collectAsList().stream()
+              .map(row -> row.getDouble(1))
+              .toList());
+    } finally {
+      Files.delete(file);
+    }
   }
 
   /** Row i holds i; then i + 0.5 and 0; then a vector of 4 with i at i % 4, dense if i is odd. */
