@@ -57,6 +57,7 @@ void main(String[] args) throws Exception {
 }
 
 /** Returns the sorted times of all queries, in milliseconds, with their waits for a processor. */
+@SuppressWarnings("ThreadPriorityCheck")
 double[] serve(Variable matrix, int queries) throws Exception {
   double[] millis = new double[CLIENTS * queries];
   List<Future<?>> clients = new ArrayList<>();
