@@ -12,6 +12,7 @@ import dev.tartan.internal.composite.Structure;
 import dev.tartan.internal.exec.common.Shard;
 import dev.tartan.internal.exec.dense.DenseShard;
 import dev.tartan.internal.op.Convert;
+import dev.tartan.internal.op.Require;
 import dev.tartan.internal.op.Storage;
 import dev.tartan.internal.op.Value;
 import dev.tartan.layout.Distribution;
@@ -74,7 +75,7 @@ public final class TensorHandle implements Tensor {
           "a sparse tensor has no dense shard; call toDense() on it first, or read its entries with"
               + " Sparse.localCoordinates and Sparse.localValues");
     }
-    return DenseShard.of(value.computed("local")).array().asReadOnly();
+    return DenseShard.of(Require.dense(value, "local").computed("local")).array().asReadOnly();
   }
 
   @Override

@@ -19,6 +19,7 @@ import dev.tartan.internal.exec.dense.rules.KnownViews;
 import dev.tartan.internal.exec.dense.shape.Joining;
 import dev.tartan.internal.exec.sparse.SparseRules;
 import dev.tartan.internal.exec.sparse.SparseShard;
+import dev.tartan.internal.exec.tiled.TiledShard;
 import dev.tartan.internal.op.Contract;
 import dev.tartan.internal.op.Convert;
 import dev.tartan.internal.op.Create;
@@ -119,6 +120,9 @@ public final class Executor implements Interpreter {
   private static Value rule(RankWorld world, Primitive primitive, List<Value> operands) {
     if (primitive instanceof Create create) {
       return DenseRules.create(world, create);
+    }
+    if (TiledShard.isAmong(operands) && !(primitive instanceof Visit)) {
+      return TiledRules.run(primitive, operands);
     }
     Shard x = (Shard) operands.getFirst();
     return switch (primitive) {

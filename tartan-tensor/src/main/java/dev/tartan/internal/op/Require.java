@@ -8,10 +8,16 @@ public final class Require {
 
   public static Value dense(Value value, String operation) {
     if (value.storage() != Storage.DENSE) {
-      throw new IllegalArgumentException(
-          operation + " takes no sparse tensor; call toDense() on it first");
+      throw notDense(value, operation);
     }
     return value;
+  }
+
+  /** The refusal of a sparse or tiled operand. */
+  public static IllegalArgumentException notDense(Value value, String operation) {
+    return new IllegalArgumentException(
+        "%s takes no %s tensor; call toDense() on it first"
+            .formatted(operation, value.isTiled() ? "tiled" : "sparse"));
   }
 
   /** Returns dense operands in one world. */
@@ -20,6 +26,10 @@ public final class Require {
   }
 
   public static Value sparse(Value value, String operation) {
+    if (value.isTiled()) {
+      throw new IllegalArgumentException(
+          operation + " takes no tiled tensor; call toDense() and toSparse() on it first");
+    }
     if (!value.isSparse()) {
       throw new IllegalArgumentException(
           operation + " takes no dense tensor; call toSparse() on it first");

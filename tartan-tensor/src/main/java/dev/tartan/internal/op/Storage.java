@@ -3,5 +3,7 @@ package dev.tartan.internal.op;
 /** How a tensor keeps its elements. */
 public enum Storage {
   DENSE,
-  SPARSE
+  SPARSE,
+  /** Dense tiles, of which some are left out as zero or as images of others. */
+  TILED
 }

@@ -44,6 +44,8 @@ public record TensorType(DType dtype, List<Long> extents, Storage storage, @Null
 
   @Override
   public String toString() {
-    return (isSparse() ? "sparse " : "") + dtype.numpyName() + Axes.format(shape());
+    return (isSparse() ? "sparse " : storage == Storage.TILED ? "tiled " : "")
+        + dtype.numpyName()
+        + Axes.format(shape());
   }
 }

@@ -64,6 +64,10 @@ public interface Value {
     return storage() == Storage.SPARSE;
   }
 
+  default boolean isTiled() {
+    return storage() == Storage.TILED;
+  }
+
   default Value redistribute(Distribution target) {
     return new Move(target).on(this);
   }
@@ -77,7 +81,9 @@ public interface Value {
   }
 
   default Value toDense() {
-    return isSparse() ? new Convert(Storage.DENSE, Scalar.zero(dtype())).on(this) : this;
+    return storage() == Storage.DENSE
+        ? this
+        : new Convert(Storage.DENSE, Scalar.zero(dtype())).on(this);
   }
 
   default Value astype(DType dtype) {

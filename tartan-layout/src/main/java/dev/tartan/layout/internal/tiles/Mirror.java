@@ -1,6 +1,7 @@
 package dev.tartan.layout.internal.tiles;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,28 @@ public final class Mirror {
       order[others[i]] = some[i];
     }
     return new Mirror(order, negates, conjugates);
+  }
+
+  /** Returns the exchanges of neighbours among some axes, which imply all their orders. */
+  public static List<Mirror> among(int ndim, int[] axes, boolean negates) {
+    if (axes.length < 2) {
+      throw new IllegalArgumentException(
+          "a symmetry needs at least two axes, but got " + Arrays.toString(axes));
+    }
+    return IntStream.range(1, axes.length)
+        .mapToObj(i -> exchange(ndim, new int[] {axes[i - 1]}, new int[] {axes[i]}, negates, false))
+        .toList();
+  }
+
+  /** Refuses a shape that this would change. */
+  public void requireFits(long[] shape) {
+    for (int axis = 0; axis < order.length; axis++) {
+      if (shape[axis] != shape[order[axis]]) {
+        throw new IllegalArgumentException(
+            "axes %d and %d cannot change places, as their extents are %d and %d"
+                .formatted(axis, order[axis], shape[axis], shape[order[axis]]));
+      }
+    }
   }
 
   public int[] order() {

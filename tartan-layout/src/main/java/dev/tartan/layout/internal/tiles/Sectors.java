@@ -85,6 +85,20 @@ public record Sectors(List<Integer> moduli, List<Leg> legs, List<Integer> total)
     return new Sectors(moduli, others, total);
   }
 
+  /** As {@link Structure#withAxes}. The total loses what the removed axes brought. */
+  Sectors withAxes(List<Integer> sources) {
+    List<Integer> removed = zero();
+    for (int axis = 0; axis < legs.size(); axis++) {
+      removed = sources.contains(axis) ? removed : plusFlow(removed, axis, 0);
+    }
+    return new Sectors(
+        moduli,
+        sources.stream()
+            .map(axis -> axis < 0 ? new Leg(1, List.of(zero())) : legs.get(axis))
+            .toList(),
+        add(total, -1, removed));
+  }
+
   /** Returns the same law for finer partitions of the axes. */
   public Sectors refined(List<Segments> coarse, List<Segments> fine) {
     return withLegs(

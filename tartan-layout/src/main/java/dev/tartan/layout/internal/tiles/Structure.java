@@ -23,6 +23,7 @@ public final class Structure {
   private final @Nullable Sectors sectors;
   private final long[] keys;
   private final int hash;
+  private volatile long nonZeroCount = -1;
 
   /** A tile that is not zero: a stored one, rearranged by a mirror. */
   public record Image(int tile, Mirror mirror) {}
@@ -166,16 +167,72 @@ public final class Structure {
 
   /** Returns whether no tile is left out as zero. */
   public boolean isFull() {
-    return IntStream.range(0, count()).mapToLong(tile -> images(tile).size()).sum() == grid.count();
+    // A race only counts twice.
+    if (nonZeroCount < 0) {
+      nonZeroCount = IntStream.range(0, count()).mapToLong(tile -> images(tile).size()).sum();
+    }
+    return nonZeroCount == grid.count();
+  }
+
+  /** Returns whether it is no more than a dense tensor, cut up. */
+  public boolean isPlain() {
+    return symmetry.isTrivial() && sectors == null && isFull();
+  }
+
+  /** Returns whether the same tiles are stored, whatever they stand for. */
+  public boolean storesLike(Structure other) {
+    return Arrays.equals(keys, other.keys) && grid.equals(other.grid);
   }
 
   public Structure withSectors(@Nullable Sectors others) {
     return new Structure(grid, symmetry, others, keys);
   }
 
-  /** Returns the same tiles for real numbers, whose mirrors never conjugate. */
-  public Structure real() {
-    return new Structure(grid, symmetry.real(), sectors, keys);
+  /**
+   * Returns the structure with axes of extent 1 added or removed, whose tiles keep their numbers.
+   * The symmetry must not move those that go.
+   *
+   * @param sources for each new axis, the old one in ascending order, or -1 if it is added
+   */
+  public Structure withAxes(int[] sources) {
+    List<Integer> list = Arrays.stream(sources).boxed().toList();
+    List<Mirror> mirrors = new ArrayList<>();
+    for (Mirror mirror : symmetry.generators()) {
+      int[] order = new int[sources.length];
+      Arrays.setAll(order, a -> sources[a] < 0 ? a : list.indexOf(mirror.source(sources[a])));
+      mirrors.add(new Mirror(order, mirror.negates(), mirror.conjugates()));
+    }
+    return new Structure(
+        new TileGrid(list.stream().map(a -> a < 0 ? Segments.ofSizes(1) : axes().get(a)).toList()),
+        Symmetry.inferred(sources.length, mirrors),
+        sectors == null ? null : sectors.withAxes(list),
+        keys);
+  }
+
+  /**
+   * Returns the structure of this tensor's average over a group of mirrors. It also keeps the
+   * symmetries that take the group to itself, and the sectors if they still hold.
+   */
+  public Structure averagedOver(Symmetry group) {
+    List<Mirror> holding = new ArrayList<>(group.generators());
+    for (Mirror mirror : symmetry.mirrors()) {
+      if (group.after(mirror).equals(group)) {
+        holding.add(mirror);
+      }
+    }
+    Symmetry inferred = Symmetry.inferred(ndim(), holding);
+    Symmetry joint = group.mirrors().stream().allMatch(inferred::contains) ? inferred : group;
+    List<Segments> finer = axes().stream().map(axis -> axis.cut(true)).toList();
+    for (List<Segments> last = List.of(); !finer.equals(last); ) {
+      last = finer;
+      finer = symmetry.align(group.align(finer));
+    }
+    Structure source = refined(finer);
+    return of(finer, joint, null, source.nonZeroTiles()).withSectorsIfTheyHold(source.sectors);
+  }
+
+  public Structure withSectorsIfTheyHold(@Nullable Sectors law) {
+    return law != null && nonZeroTiles().stream().allMatch(law::allows) ? withSectors(law) : this;
   }
 
   /** Returns the structure of the tensor whose axis i is this one's {@code order[i]}. */

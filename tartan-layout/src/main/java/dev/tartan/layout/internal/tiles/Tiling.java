@@ -79,6 +79,11 @@ public final class Tiling {
     return IntStream.range(0, owners.length).filter(tile -> owners[tile] == rank).toArray();
   }
 
+  /** Returns whether the same tiles lie in the same places, whatever they stand for. */
+  public boolean storesLike(Tiling other) {
+    return structure.storesLike(other.structure) && Arrays.equals(owners, other.owners);
+  }
+
   /** Returns the same owners for a structure that stores the same tiles. */
   public Tiling with(Structure other) {
     return other.equals(structure) ? this : new Tiling(other, ranks(), owners);

@@ -6,6 +6,7 @@ import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.sparse.Scalar;
 import dev.tartan.internal.exec.common.RankWorld;
 import dev.tartan.internal.exec.common.Shard;
+import dev.tartan.internal.op.Require;
 import dev.tartan.internal.op.Storage;
 import dev.tartan.internal.op.Value;
 import dev.tartan.layout.Distribution;
@@ -30,6 +31,9 @@ public final class DenseShard implements Shard {
 
   /** Returns a value that is known to be computed and dense. */
   public static DenseShard of(Value value) {
+    if (value.isTiled()) {
+      throw Require.notDense(value, "this operation");
+    }
     return (DenseShard) value;
   }
 

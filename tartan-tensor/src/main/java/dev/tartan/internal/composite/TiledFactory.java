@@ -1,0 +1,203 @@
+package dev.tartan.internal.composite;
+
+import dev.tartan.array.DType;
+import dev.tartan.array.internal.Axes;
+import dev.tartan.array.internal.elementwise.Op;
+import dev.tartan.internal.exec.common.Operation;
+import dev.tartan.internal.exec.common.RankWorld;
+import dev.tartan.internal.exec.common.Shard;
+import dev.tartan.internal.exec.dense.DenseShard;
+import dev.tartan.internal.exec.sparse.SparseShard;
+import dev.tartan.internal.exec.tiled.Averages;
+import dev.tartan.internal.exec.tiled.EntryAssembly;
+import dev.tartan.internal.exec.tiled.Retiling;
+import dev.tartan.internal.exec.tiled.Tabulating;
+import dev.tartan.internal.exec.tiled.TiledShard;
+import dev.tartan.internal.op.Expr;
+import dev.tartan.internal.op.Fold;
+import dev.tartan.internal.op.Interpreters;
+import dev.tartan.internal.op.Opaque;
+import dev.tartan.internal.op.Require;
+import dev.tartan.internal.op.Value;
+import dev.tartan.layout.internal.Distributions;
+import dev.tartan.layout.internal.tiles.Blueprint;
+import dev.tartan.layout.internal.tiles.Mirror;
+import dev.tartan.layout.internal.tiles.Structure;
+import dev.tartan.layout.internal.tiles.Symmetry;
+import dev.tartan.layout.internal.tiles.Tiling;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
+
+/** Makes tiled tensors. All of it is collective. */
+public final class TiledFactory {
+  private TiledFactory() {}
+
+  /** Returns the share of the largest entry by which images may differ, unless the user says. */
+  public static double defaultTolerance(DType dtype) {
+    return dtype.realType() == DType.FLOAT64 ? 1e-10 : dtype.realType() == DType.FLOAT32 ? 1e-5 : 0;
+  }
+
+  public static Value checked(Blueprint blueprint, Value x, double tolerance) {
+    if (!(tolerance >= 0)) {
+      throw new IllegalArgumentException("the tolerance must not be negative, but is " + tolerance);
+    }
+    Structure structure = structure(blueprint, x, "Tiled.from");
+    return rule(
+        "Tiled.from",
+        structure,
+        x,
+        in -> {
+          TiledShard tiled =
+              Retiling.copied(in, Tiling.balanced(structure, in.world().size())).imposeSymmetry();
+          requireClose(in.isTiled() ? tiled : tiled.toDense(), in, tolerance);
+          return tiled;
+        });
+  }
+
+  private static void requireClose(Value kept, Value x, double tolerance) {
+    if (Distributions.elements(x.distribution()) == 0) {
+      return;
+    }
+    Value wrong = kept.map(Op.MATCHES, x).map(Op.LOGICAL_NOT);
+    if (tolerance > 0 && x.dtype() != DType.BOOL && isAny(wrong)) {
+      double largest = Interpreters.steps(x, () -> largestFinite(x.map(Op.ABS))).toDouble();
+      Value far =
+          kept.sub(x).map(Op.ABS).map(Op.LESS_EQUAL, tolerance * largest).map(Op.LOGICAL_NOT);
+      wrong = wrong.map(Op.LOGICAL_AND, far);
+    }
+    if (isAny(wrong)) {
+      throw new IllegalArgumentException(
+          ("the tensor lacks the declared structure: %s differs from its image, or is not zero where it must be;"
+                  + " give a larger tolerance, or call project to impose the structure")
+              .formatted(wrong.isTiled() ? "an entry" : "the entry at " + firstIndex(wrong)));
+    }
+  }
+
+  private static Value largestFinite(Value magnitudes) {
+    return Aggregates.max(magnitudes.map(Op.ISFINITE).map(Op.WHERE, magnitudes, 0), false);
+  }
+
+  private static boolean isAny(Value truths) {
+    return Aggregates.max(truths, false).toDouble() != 0;
+  }
+
+  private static String firstIndex(Value truths) {
+    Expr truth = new Expr.Input(0, DType.BOOL);
+    long flat =
+        (long)
+            Fold.over(Fold.Kind.FIRST, "from", truth, truths.ndim(), false).on(truths).toDouble();
+    long[] index = truths.shape();
+    for (int axis = index.length - 1; axis >= 0; axis--) {
+      index[axis] = flat % truths.extent(axis);
+      flat /= truths.extent(axis);
+    }
+    return Axes.format(index);
+  }
+
+  public static Value projected(Blueprint blueprint, Value given) {
+    Value x = blueprint.generators().isEmpty() ? given : inexact(given);
+    Structure structure = structure(blueprint, x, "Tiled.project");
+    return rule(
+        "Tiled.project", structure, x, in -> Averages.within(in, structure.symmetry(), structure));
+  }
+
+  /** Returns the average over all orders of some axes, each with its sign if {@code negates}. */
+  public static Value averaged(Value given, int[] axes, boolean negates) {
+    String name = negates ? "antisymmetrize" : "symmetrize";
+    List<Mirror> mirrors = Mirror.among(given.ndim(), Axes.distinct(axes, given.ndim()), negates);
+    mirrors.forEach(mirror -> mirror.requireFits(given.shape()));
+    Symmetry group = Symmetry.generatedBy(given.ndim(), mirrors);
+    return rule(name, group, inexact(notSparse(given, name)), in -> Averages.over(in, group));
+  }
+
+  private static Value inexact(Value x) {
+    return x.dtype().realType().isFloating() ? x : x.astype(DType.FLOAT64);
+  }
+
+  public static Value fromUnique(Blueprint blueprint, Value values) {
+    if (Require.dense(values, "Tiled.fromUnique").ndim() != 1) {
+      throw new IllegalArgumentException(
+          "the unique entries must be a vector, not of shape " + Axes.format(values.shape()));
+    }
+    Structure structure = structure(blueprint, values.dtype());
+    return rule(
+        "Tiled.fromUnique",
+        structure,
+        values,
+        in -> EntryAssembly.fromUnique(DenseShard.of(in), structure));
+  }
+
+  public static Value fromEntries(Blueprint blueprint, Value entries) {
+    requireShape(blueprint, Require.sparse(entries, "Tiled.fromEntries"));
+    Structure structure = structure(blueprint, entries.dtype());
+    return rule(
+        "Tiled.fromEntries",
+        structure,
+        entries,
+        in -> {
+          if (!in.fill().isZero()) {
+            throw new IllegalArgumentException(
+                "Tiled.fromEntries needs a fill of zero, not " + in.fill());
+          }
+          return EntryAssembly.fromEntries((SparseShard) in, structure);
+        });
+  }
+
+  public static Value fromFunction(
+      Blueprint blueprint, RankWorld world, List<ToDoubleFunction<long[]>> parts) {
+    Structure structure = blueprint.structure(parts.size() > 1);
+    return made("Tiled.fromFunction", world, () -> Tabulating.of(world, structure, parts));
+  }
+
+  public static Value zeros(Blueprint blueprint, RankWorld world, DType dtype) {
+    Tiling tiling = Tiling.balanced(structure(blueprint, dtype), world.size());
+    return made("Tiled.zeros", world, () -> TiledShard.zeros(world, tiling, dtype));
+  }
+
+  private static Structure structure(Blueprint blueprint, Value x, String name) {
+    requireShape(blueprint, notSparse(x, name));
+    return structure(blueprint, x.dtype());
+  }
+
+  private static Structure structure(Blueprint blueprint, DType dtype) {
+    if ((dtype == DType.BOOL || dtype == DType.UINT8)
+        && blueprint.generators().stream().anyMatch(Mirror::negates)) {
+      throw new IllegalArgumentException(
+          "an antisymmetric tensor needs a signed type, not " + dtype);
+    }
+    return blueprint.structure(dtype.isComplex());
+  }
+
+  private static void requireShape(Blueprint blueprint, Value x) {
+    if (!Arrays.equals(blueprint.shape(), x.shape())) {
+      throw new IllegalArgumentException(
+          "the structure has shape %s, but the tensor has shape %s"
+              .formatted(Axes.format(blueprint.shape()), Axes.format(x.shape())));
+    }
+  }
+
+  private static Value notSparse(Value x, String name) {
+    return x.isTiled() ? x : Require.dense(x, name);
+  }
+
+  private static Value rule(String name, Object setting, Value x, Function<Shard, Value> body) {
+    refuseRecording(name);
+    return Opaque.one(name, List.of(setting), null, in -> body.apply((Shard) in.getFirst()), x);
+  }
+
+  private static Value made(String name, RankWorld world, Supplier<Value> body) {
+    refuseRecording(name);
+    return Operation.run(world, List.of(), body);
+  }
+
+  private static void refuseRecording(String name) {
+    if (Interpreters.defers()) {
+      throw new IllegalStateException(
+          name
+              + " cannot be compiled, as its result is tiled; call it outside the function and pass the result in");
+    }
+  }
+}
