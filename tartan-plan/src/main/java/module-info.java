@@ -22,6 +22,8 @@ module dev.tartan.plan {
   exports dev.tartan.plan.internal.sequence to
       dev.tartan,
       dev.tartan.cli;
+  exports dev.tartan.plan.internal.tiled to
+      dev.tartan;
   exports dev.tartan.plan.internal.spec to
       dev.tartan,
       dev.tartan.cli;

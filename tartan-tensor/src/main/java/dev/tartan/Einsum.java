@@ -10,7 +10,8 @@ import dev.tartan.plan.internal.spec.Spec;
 import java.util.List;
 
 /**
- * A contraction of dense and sparse tensors, in the notation of {@code numpy.einsum}.
+ * A contraction of dense, sparse and {@link Tiled} tensors, in the notation of {@code
+ * numpy.einsum}.
  *
  * {@snippet :
  * Tensor product = Einsum.of("ik,kj->ij", a, b).evaluate();
@@ -102,6 +103,16 @@ public sealed interface Einsum permits EinsumHandle {
 
   /** Makes the result dense. */
   Einsum denseOutput();
+
+  /**
+   * Averages the result, with what {@code plus} adds, over all orders of some of its axes, as
+   * {@link Tiled#symmetrize} does. It is then tiled, unless {@link #denseOutput} or {@link
+   * #distributed} asks for a dense one. The plan ends before the averaging. Not collective.
+   */
+  Einsum symmetrize(int... axes);
+
+  /** As {@link #symmetrize}, with the sign of each order. Not collective. */
+  Einsum antisymmetrize(int... axes);
 
   /**
    * Returns the fastest plan within the memory budget, which is the one that {@link #evaluate}

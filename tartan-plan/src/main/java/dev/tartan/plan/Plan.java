@@ -2,6 +2,7 @@ package dev.tartan.plan;
 
 import dev.tartan.layout.Distribution;
 import dev.tartan.plan.internal.program.Program;
+import dev.tartan.plan.internal.tiled.TiledProgram;
 
 /**
  * How an einsum will be computed, and what that should cost.
@@ -10,7 +11,7 @@ import dev.tartan.plan.internal.program.Program;
  * collective. {@code toString()} is a table of its steps and their stages, for people to read. The
  * figures are predictions; those that concern sparse tensors rest on estimated densities.
  */
-public sealed interface Plan permits Program {
+public sealed interface Plan permits Program, TiledProgram {
   /**
    * Returns the arithmetic operations of all steps, counted as opt_einsum does: 2mnk for a dense
    * matrix product. A sparse step counts only the products that it forms.

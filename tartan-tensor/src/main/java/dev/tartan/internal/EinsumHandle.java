@@ -6,23 +6,36 @@ import dev.tartan.Einsum;
 import dev.tartan.Tensor;
 import dev.tartan.array.Semiring;
 import dev.tartan.array.internal.SemiringOps;
+import dev.tartan.internal.composite.TiledFactory;
 import dev.tartan.internal.exec.contract.Explained;
 import dev.tartan.internal.exec.contract.Plans;
+import dev.tartan.internal.exec.tiled.TiledContraction;
+import dev.tartan.internal.exec.tiled.TiledShard;
 import dev.tartan.internal.op.Contract;
+import dev.tartan.internal.op.Interpreters;
+import dev.tartan.internal.op.Require;
 import dev.tartan.internal.op.Value;
 import dev.tartan.internal.op.Worlds;
 import dev.tartan.layout.Distribution;
+import dev.tartan.plan.Plan;
 import dev.tartan.plan.internal.Problem;
 import dev.tartan.plan.internal.program.Program;
 import dev.tartan.plan.internal.spec.Spec;
 import dev.tartan.plan.internal.spec.Subscripts;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link Einsum}: what the caller asked for, not yet checked. */
 public record EinsumHandle(
-    Contract contract, List<Value> factors, @Nullable Value addend, @Nullable Value selection)
+    Contract contract,
+    List<Value> factors,
+    @Nullable Value addend,
+    @Nullable Value selection,
+    List<UnaryOperator<Value>> averages)
     implements Einsum {
   /** A product with no options. */
   public static EinsumHandle of(Spec spec, List<? extends Tensor> operands) {
@@ -30,7 +43,7 @@ public record EinsumHandle(
     if (operands.isEmpty()) {
       throw contract.error("it needs at least one operand");
     }
-    return new EinsumHandle(contract, TensorHandle.valuesOf(operands), null, null);
+    return new EinsumHandle(contract, TensorHandle.valuesOf(operands), null, null, List.of());
   }
 
   @Override
@@ -53,19 +66,28 @@ public record EinsumHandle(
       throw contract.error(
           "plus was called twice, but an einsum has one addend; add the tensors first");
     }
-    return new EinsumHandle(contract.plus(beta), factors, TensorHandle.value(c), selection);
+    return new EinsumHandle(
+        contract.plus(beta), factors, TensorHandle.value(c), selection, averages);
   }
 
   @Override
   public Einsum mask(Tensor mask) {
     return new EinsumHandle(
-        contract.masked(Contract.Masking.WHERE_SET), factors, addend, TensorHandle.value(mask));
+        contract.masked(Contract.Masking.WHERE_SET),
+        factors,
+        addend,
+        TensorHandle.value(mask),
+        averages);
   }
 
   @Override
   public Einsum maskComplement(Tensor mask) {
     return new EinsumHandle(
-        contract.masked(Contract.Masking.WHERE_ZERO), factors, addend, TensorHandle.value(mask));
+        contract.masked(Contract.Masking.WHERE_ZERO),
+        factors,
+        addend,
+        TensorHandle.value(mask),
+        averages);
   }
 
   @Override
@@ -97,8 +119,24 @@ public record EinsumHandle(
         contract.giving(contract.distribution(), Problem.Format.DENSE, contract.memoryBytes()));
   }
 
+  @Override
+  public Einsum symmetrize(int... axes) {
+    return averaging(axes.clone(), false);
+  }
+
+  @Override
+  public Einsum antisymmetrize(int... axes) {
+    return averaging(axes.clone(), true);
+  }
+
+  private Einsum averaging(int[] axes, boolean negates) {
+    List<UnaryOperator<Value>> all = new ArrayList<>(averages);
+    all.add(result -> TiledFactory.averaged(result, axes, negates));
+    return new EinsumHandle(contract, factors, addend, selection, all);
+  }
+
   private Einsum with(Contract changed) {
-    return new EinsumHandle(changed, factors, addend, selection);
+    return new EinsumHandle(changed, factors, addend, selection, averages);
   }
 
   private List<Value> operands() {
@@ -110,19 +148,37 @@ public record EinsumHandle(
   }
 
   @Override
-  public Program plan() {
-    return Plans.of(contract, Worlds.presumed(operands()));
+  public Plan plan() {
+    List<Value> operands = Worlds.presumed(operands());
+    return TiledShard.isAmong(operands)
+        ? TiledContraction.plan(contract, operands)
+        : Plans.of(contract, operands);
   }
 
   @Override
   public Tensor evaluate() {
     List<Value> operands = Worlds.common(operands());
-    return TensorHandle.tensor(contract.on(operands.getFirst().world(), operands).getFirst());
+    Supplier<Value> product = () -> contract.on(operands.getFirst().world(), operands).getFirst();
+    return TensorHandle.tensor(
+        averages.isEmpty()
+            ? product.get()
+            : Interpreters.steps(operands.getFirst(), () -> averaged(product.get())));
+  }
+
+  private Value averaged(Value product) {
+    Value result = product;
+    for (UnaryOperator<Value> average : averages) {
+      result = average.apply(result);
+    }
+    boolean staysDense =
+        contract.format() == Problem.Format.DENSE || contract.distribution() != null;
+    return staysDense ? result.toDense().redistribute(product.distribution()) : result;
   }
 
   /** Runs and times the plan. Collective. */
   public Explained explain() {
-    return explain(plan());
+    operands().stream().filter(Value::isTiled).forEach(x -> Require.dense(x, "timing a plan"));
+    return explain((Program) plan());
   }
 
   /** Runs and times a plan for this einsum's problem, such as a candidate that was not chosen. */

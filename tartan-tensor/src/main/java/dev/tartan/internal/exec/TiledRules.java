@@ -3,9 +3,11 @@ package dev.tartan.internal.exec;
 import dev.tartan.array.internal.Slice;
 import dev.tartan.array.internal.sparse.AxisLists;
 import dev.tartan.internal.exec.tiled.Retiling;
+import dev.tartan.internal.exec.tiled.TiledContraction;
 import dev.tartan.internal.exec.tiled.TiledLanes;
 import dev.tartan.internal.exec.tiled.TiledMap;
 import dev.tartan.internal.exec.tiled.TiledShard;
+import dev.tartan.internal.op.Contract;
 import dev.tartan.internal.op.Convert;
 import dev.tartan.internal.op.ElementMap;
 import dev.tartan.internal.op.Fold;
@@ -27,6 +29,7 @@ final class TiledRules {
     TiledShard x = (TiledShard) operands.stream().filter(Value::isTiled).findFirst().orElseThrow();
     return switch (primitive) {
       case ElementMap map -> TiledMap.run(map, operands);
+      case Contract contract -> TiledContraction.run(contract, operands);
       case Fold fold -> TiledLanes.run(fold, operands);
       case View view -> view(view, x);
       case Convert convert when convert.storage() == Storage.DENSE -> Retiling.toDense(x);

@@ -72,14 +72,14 @@ public final class CompiledFunction {
   }
 
   public List<Value> apply(List<Value> inputs) {
-    return runsEagerly() ? function.apply(inputs) : run(inputs, 1, false);
+    return runsEagerly(inputs) ? function.apply(inputs) : run(inputs, 1, false);
   }
 
   public List<Value> repeat(int count, List<Value> inputs) {
     if (count < 0) {
       throw new IllegalArgumentException("cannot repeat a step " + count + " times");
     }
-    if (!runsEagerly()) {
+    if (!runsEagerly(inputs)) {
       return run(inputs, count, true);
     }
     List<Value> state = inputs;
@@ -90,9 +90,14 @@ public final class CompiledFunction {
     return state;
   }
 
-  /** Within another recording, or under a gradient, the function is simply a part of that. */
-  private static boolean runsEagerly() {
-    return Interpreters.recording() != null || !Settings.flag("tartan.compile", true);
+  /**
+   * Within another recording, or under a gradient, the function is simply a part of that. Tiles are
+   * never fused.
+   */
+  private static boolean runsEagerly(List<Value> inputs) {
+    return Interpreters.recording() != null
+        || inputs.stream().anyMatch(Value::isTiled)
+        || !Settings.flag("tartan.compile", true);
   }
 
   private static void requireAsMany(List<?> inputs, List<?> results) {

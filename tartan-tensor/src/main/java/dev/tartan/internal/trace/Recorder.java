@@ -115,6 +115,10 @@ final class Recorder implements Interpreter {
   }
 
   private Recorded standIn(Value value) {
+    if (value.isTiled()) {
+      throw new IllegalStateException(
+          "a tiled tensor cannot be compiled; pass it as an input, so that the function runs uncompiled and has no plan, or call toDense() on it first");
+    }
     return value(value.world(), value.type(), value.distribution());
   }
 

@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** Writes a plan as JSON. */
-final class PlanJson {
+public final class PlanJson {
   private PlanJson() {}
 
   static String of(Program program) {
@@ -79,7 +79,7 @@ final class PlanJson {
   }
 
   /** Escapes all but printable ASCII, so that the text survives any encoding of the output. */
-  private static String quote(String text) {
+  public static String quote(String text) {
     return text.chars()
         .mapToObj(
             c ->

@@ -1,0 +1,2 @@
+/** Plans einsums of symmetric and block-sparse tensors, tile by tile. */
+package dev.tartan.plan.internal.tiled;
