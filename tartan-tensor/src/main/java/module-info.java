@@ -31,6 +31,8 @@ module dev.tartan {
   exports dev.tartan.internal.exec.sparse to
       dev.tartan.io,
       dev.tartan.cli;
+  exports dev.tartan.internal.exec.tiled to
+      dev.tartan.io;
   exports dev.tartan.internal.op to
       dev.tartan.io,
       dev.tartan.cli;

@@ -23,6 +23,10 @@ import java.util.List;
  * double precision, and return FLOAT32 or COMPLEX64 only for input of that type. A right side of
  * one axis is a vector, and any other is a matrix or a stack.
  *
+ * <p>{@link #qr}, {@link #eigh(Tensor)}, {@link #svd} and their variants also take a {@link Tiled}
+ * matrix. They factor each block on one rank, and give tiled factors whose new axis has sectors.
+ * The singular values that belong to no block are zero, and only {@link #svdvals} includes them.
+ *
  * <p>The work is shared among ranks and threads, and no rank need hold a whole matrix. The results
  * for one matrix are replicated, unless it is spread and they are large: over order 23,000, or over
  * 2^20 elements and a third of a rank's memory in double precision (a quarter for eigh and svd).

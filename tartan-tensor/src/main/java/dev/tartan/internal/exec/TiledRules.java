@@ -8,6 +8,7 @@ import dev.tartan.internal.exec.tiled.TiledLanes;
 import dev.tartan.internal.exec.tiled.TiledMap;
 import dev.tartan.internal.exec.tiled.TiledShard;
 import dev.tartan.internal.op.Contract;
+import dev.tartan.internal.exec.tiled.blocks.TiledReshape;
 import dev.tartan.internal.op.Convert;
 import dev.tartan.internal.op.ElementMap;
 import dev.tartan.internal.op.Fold;
@@ -42,6 +43,7 @@ final class TiledRules {
     int[] axes = AxisLists.range(0, x.ndim());
     return switch (view) {
       case View.Transpose it -> x.transposed(Lists.ints(it.order()));
+      case View.Reshape it -> TiledReshape.of(x, Lists.longs(it.extents()));
       case View.Section it -> Retiling.section(x, it.box().toArray(Slice[]::new));
       case View.InsertAxis it -> {
         int[] sources = new int[x.ndim() + 1];

@@ -68,6 +68,17 @@ public record Sectors(List<Integer> moduli, List<Leg> legs, List<Integer> total)
     return add(charge, leg.direction, leg.labels.get(segment));
   }
 
+  /** Returns the label of one index of the axis that was joined from some parts. */
+  public List<Integer> labelOf(List<Part> parts, long index) {
+    List<Integer> sum = zero();
+    long rest = index;
+    for (Part part : parts.reversed()) {
+      sum = add(sum, part.sign, part.labels.get((int) (rest % part.labels.size())));
+      rest /= part.labels.size();
+    }
+    return sum;
+  }
+
   public boolean allows(int[] coordinates) {
     List<Integer> sum = zero();
     for (int axis = 0; axis < coordinates.length; axis++) {

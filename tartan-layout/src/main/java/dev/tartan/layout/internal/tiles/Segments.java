@@ -117,6 +117,11 @@ public final class Segments {
     return positionOfRun[run] + index - starts[run];
   }
 
+  /** Returns the first index after this one that lies in another segment, or the extent. */
+  public long runEnd(long index) {
+    return starts[runOf(index) + 1];
+  }
+
   private int runOf(long index) {
     int found = Arrays.binarySearch(starts, index);
     return found >= 0 ? found : -found - 2;

@@ -4,6 +4,7 @@ import dev.tartan.array.internal.Axes;
 import dev.tartan.internal.op.Value;
 import dev.tartan.linalg.internal.Routine;
 import java.util.List;
+import java.util.function.Function;
 
 /** Eigenvalues, each followed by their vectors if those are wanted. */
 public final class Eigenproblems {
@@ -33,7 +34,11 @@ public final class Eigenproblems {
     var routine =
         new Routine.Eigh(
             name, matrices.length == 2, (int) from, Math.clamp(to, 0, Integer.MAX_VALUE), vectors);
-    return Routines.apply(routine, Operands.resultType(a, b), matrices);
+    Function<Value[], List<Value>> whole =
+        dense -> Routines.apply(routine, Operands.resultType(a, b), dense);
+    return TiledMatrices.are(matrices)
+        ? TiledMatrices.decompose(name, true, by -> by.eigh(routine), whole, matrices)
+        : whole.apply(matrices);
   }
 
   public static List<Value> eig(String name, Value a, boolean vectors) {

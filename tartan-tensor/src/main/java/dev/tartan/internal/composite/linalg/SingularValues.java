@@ -11,6 +11,8 @@ import dev.tartan.internal.op.Value;
 import dev.tartan.linalg.internal.Routine;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
 
 /** The QR and singular value decompositions, and what follows from singular values. */
 public final class SingularValues {
@@ -28,6 +30,9 @@ public final class SingularValues {
 
   /** Returns r, and then q. */
   public static List<Value> qr(Value a, String name) {
+    if (TiledMatrices.are(a)) {
+      return TiledMatrices.decompose(name, false, by -> by.qr(name), in -> qr(in[0], name), a);
+    }
     return Routines.apply(
         new Routine.Qr(name, true), Operands.resultType(a), Products.requireMatrices(a, name));
   }
@@ -51,6 +56,14 @@ public final class SingularValues {
           "truncatedSvd needs a count of at least 1 and a weight of at least 0, not %d and %s"
               .formatted(most, discarded));
     }
+    if (TiledMatrices.are(a)) {
+      return tiled(
+          a,
+          "truncatedSvd",
+          Integer.MAX_VALUE,
+          values -> Math.min(most, needed(values, discarded)),
+          dense -> truncated(dense, most, discarded));
+    }
     Factors all = svd(a, "truncatedSvd");
     if (all.s.size() == 0) {
       return all;
@@ -66,6 +79,15 @@ public final class SingularValues {
   }
 
   public static Value values(Value a, String name) {
+    if (TiledMatrices.are(a)) {
+      return TiledMatrices.decompose(
+              name,
+              false,
+              by -> List.of(by.singularValues(name)),
+              in -> List.of(values(in[0], name)),
+              a)
+          .getFirst();
+    }
     long count = shorterSide(a, name);
     return apply(
             Matrices.rows(a) < Matrices.columns(a) ? Matrices.transposed(a) : a,
@@ -136,7 +158,30 @@ public final class SingularValues {
     return count;
   }
 
+  private static Factors tiled(
+      Value a,
+      String name,
+      int most,
+      ToIntFunction<double[]> kept,
+      Function<Value, Factors> whole) {
+    List<Value> factors =
+        TiledMatrices.decompose(
+            name,
+            false,
+            by -> by.svd(name, most, kept),
+            in -> {
+              Factors dense = whole.apply(in[0]);
+              return List.of(dense.u, dense.s, dense.vh);
+            },
+            a);
+    return new Factors(factors.get(0), factors.get(1), factors.get(2));
+  }
+
   private static Factors leading(Value a, long count, String name) {
+    if (TiledMatrices.are(a)) {
+      int most = Math.clamp(count, 0, Integer.MAX_VALUE);
+      return tiled(a, name, most, _ -> most, dense -> leading(dense, count, name));
+    }
     if (Matrices.rows(a) >= Matrices.columns(a)) {
       List<Value> factors = apply(a, count, true, false, name);
       return new Factors(factors.get(1), factors.get(0), factors.get(2));
