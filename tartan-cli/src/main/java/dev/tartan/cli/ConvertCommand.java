@@ -1,8 +1,11 @@
 package dev.tartan.cli;
 
+import dev.tartan.Tensor;
 import dev.tartan.io.TensorFiles;
 import dev.tartan.io.internal.FileCalls;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -36,9 +39,14 @@ final class ConvertCommand implements Callable<Integer> {
             world -> {
               FileCalls.checkWritable(world, output);
               if (all) {
-                TensorFiles.writeAll(reading.readAll(world, input), output, writing.options());
+                Map<String, Tensor> tensors = new TreeMap<>(reading.readAll(world, input));
+                tensors.replaceAll((_, tensor) -> FileCalls.fitted(tensor, output));
+                TensorFiles.writeAll(tensors, output, writing.options());
               } else {
-                TensorFiles.write(reading.read(world, input), output, writing.options());
+                TensorFiles.write(
+                    FileCalls.fitted(reading.read(world, input), output),
+                    output,
+                    writing.options());
               }
             }));
   }

@@ -85,7 +85,7 @@ final class EinsumCommand implements Callable<Integer> {
     }
     Tensor result = TensorHandle.tensor(run.result());
     if (output != null) {
-      TensorFiles.write(result, output, writing.options());
+      TensorFiles.write(FileCalls.fitted(result, output), output, writing.options());
     } else {
       world.println(result.ndim() == 0 ? ScalarText.of(result.toDense().local()) : result);
     }

@@ -5,6 +5,7 @@ import dev.tartan.Reductions;
 import dev.tartan.Sparse;
 import dev.tartan.Tensor;
 import dev.tartan.TensorData;
+import dev.tartan.Tiled;
 import dev.tartan.array.internal.Axes;
 import dev.tartan.io.internal.SparseTensors;
 import dev.tartan.layout.internal.Distributions;
@@ -21,7 +22,7 @@ final class Summary {
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put("shape", Axes.format(tensor.shape()));
     facts.put("dtype", tensor.dtype().numpyName());
-    facts.put("storage", tensor.isSparse() ? "sparse" : "dense");
+    facts.put("storage", tensor.isSparse() ? "sparse" : Tiled.isTiled(tensor) ? "tiled" : "dense");
     Tensor values = tensor;
     long occupied;
     if (tensor.isSparse()) {

@@ -31,6 +31,9 @@ import java.util.Map;
  * <p>Text formats may end in {@code .gz}. A path such as {@code results.h5:run1/energy} names one
  * entry of a container, which every binary format but {@code .npy} is. Each rank reads and writes
  * its own part, so all ranks must see the same file under the path.
+ *
+ * <p>A {@link dev.tartan.Tiled} tensor keeps its structure in {@code .npz}, HDF5 and safetensors,
+ * and is read back tiled. The other formats refuse it.
  */
 public final class TensorFiles {
   private TensorFiles() {}

@@ -52,7 +52,10 @@ public record Checkpoint(
 
   /** Whether an entry of the old file stays. */
   public boolean keeps(String name) {
-    return place != null && !(isGroup ? name.startsWith(prefixOf(place)) : name.equals(place));
+    return place != null
+        && !(isGroup
+            ? name.startsWith(prefixOf(place))
+            : TiledEntries.tensorOf(name).equals(place));
   }
 
   /** Whether there is an old file of which entries may stay. Collective. */

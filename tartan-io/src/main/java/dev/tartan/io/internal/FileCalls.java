@@ -3,6 +3,7 @@ package dev.tartan.io.internal;
 import dev.tartan.Scope;
 import dev.tartan.Tensor;
 import dev.tartan.TensorFactory;
+import dev.tartan.Tiled;
 import dev.tartan.World;
 import dev.tartan.array.internal.Buffer;
 import dev.tartan.internal.ScopeHandle;
@@ -89,6 +90,14 @@ public final class FileCalls {
     store(job, List.of(), () -> job.format().checkWritable(job));
   }
 
+  /**
+   * Makes a tiled tensor dense if a writable path's format needs that, as a command's user cannot.
+   */
+  public static Tensor fitted(Tensor tensor, Path path) {
+    Format format = FileJob.writing(tensor.world(), path, Settings.NONE).format();
+    return Tiled.isTiled(tensor) && !format.holdsTiles() ? tensor.toDense() : tensor;
+  }
+
   /** The tensors are pinned, since another thread may release them while they are written. */
   private static void store(FileJob job, Collection<Tensor> tensors, Runnable writing) {
     List<Buffer.Pin> pins = new ArrayList<>();
@@ -96,6 +105,7 @@ public final class FileCalls {
       job.world().comm().agree(() -> pin(tensors, pins));
       job.explained(
           () -> {
+            tensors.forEach(tensor -> job.format().requireStorage(tensor));
             writing.run();
             return true;
           });

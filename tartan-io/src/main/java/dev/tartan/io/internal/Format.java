@@ -3,6 +3,7 @@ package dev.tartan.io.internal;
 import static java.util.stream.Collectors.joining;
 
 import dev.tartan.Tensor;
+import dev.tartan.Tiled;
 import dev.tartan.io.internal.binary.Npy;
 import dev.tartan.io.internal.binary.Npz;
 import dev.tartan.io.internal.binary.NpzWriter;
@@ -85,6 +86,17 @@ public enum Format {
         "this format holds one tensor; .npz, .h5, .zarr, .safetensors and .mat hold several");
   }
 
+  boolean holdsTiles() {
+    return List.of(NPZ, HDF5, SAFETENSORS).contains(this);
+  }
+
+  void requireStorage(Tensor tensor) {
+    if (Tiled.isTiled(tensor) && !holdsTiles()) {
+      throw new BadFile(
+          "only .npz, .h5 and .safetensors hold a tiled tensor; call toDense() on it first");
+    }
+  }
+
   boolean isText() {
     return List.of(MATRIX_MARKET, FROSTT, CSV, TSV, SPACED).contains(this);
   }
@@ -128,13 +140,13 @@ public enum Format {
   /** Not collective. */
   Container open(FileJob job) throws IOException {
     return switch (this) {
-      case NPZ -> new Npz(job.file());
+      case NPZ -> new TiledEntries(new Npz(job.file()));
       case HDF5 ->
           ClassicNetcdf.recognises(job.file())
               ? new ClassicNetcdf(job.file())
-              : new Hdf5(job.file());
+              : new TiledEntries(new Hdf5(job.file()));
       case ZARR -> new Zarr(job.file());
-      case SAFETENSORS -> new Safetensors(job.file());
+      case SAFETENSORS -> new TiledEntries(new Safetensors(job.file()));
       case PARQUET -> new Parquet(job.file(), job.settings());
       case MATLAB -> Matlab.open(job.file());
       default -> throw new IllegalStateException(this + " is no container");
@@ -162,10 +174,16 @@ public enum Format {
     switch (this) {
       case ZARR -> ZarrWriter.write(job, checkpoint.asTree());
       case SAFETENSORS ->
-          AtomicFile.replace(job, out -> SafetensorsWriter.write(job, checkpoint, out.path()));
-      case NPZ -> AtomicFile.replace(job, out -> NpzWriter.write(job, checkpoint, out));
+          AtomicFile.replace(
+              job,
+              out -> SafetensorsWriter.write(job, TiledEntries.asArrays(checkpoint), out.path()));
+      case NPZ ->
+          AtomicFile.replace(
+              job, out -> NpzWriter.write(job, TiledEntries.asArrays(checkpoint), out));
       case HDF5 ->
-          AtomicFile.replace(job, out -> Hdf5Writer.write(job, checkpoint.asTree(), out.path()));
+          AtomicFile.replace(
+              job,
+              out -> Hdf5Writer.write(job, TiledEntries.asArrays(checkpoint.asTree()), out.path()));
       case MATLAB ->
           AtomicFile.replace(job, out -> MatlabWriter.write(job, checkpoint, out.path()));
       default -> throw holdsOne();

@@ -101,6 +101,31 @@ public record Json(JsonObject fields) {
     return size(get(key), key);
   }
 
+  boolean truth(String key) {
+    if (get(key) instanceof JsonPrimitive value && value.isBoolean()) {
+      return value.getAsBoolean();
+    }
+    throw invalid(key);
+  }
+
+  /** Returns a list of integers of either sign. */
+  List<Integer> integers(String key) {
+    return integers(get(key), key);
+  }
+
+  /** Returns a list of lists, each of so many integers. */
+  List<List<Integer>> tuples(String key, int length) {
+    List<List<Integer>> tuples = list(key).stream().map(item -> integers(item, key)).toList();
+    require(tuples.stream().allMatch(tuple -> tuple.size() == length), key);
+    return tuples;
+  }
+
+  static void require(boolean isValid, String key) {
+    if (!isValid) {
+      throw invalid(key);
+    }
+  }
+
   public static BadFile invalid(String key) {
     return new BadFile("it is damaged: its metadata has no valid " + BadFile.quote(key));
   }
@@ -108,6 +133,17 @@ public record Json(JsonObject fields) {
   private List<JsonElement> list(String key) {
     if (get(key) instanceof JsonArray array) {
       return array.asList();
+    }
+    throw invalid(key);
+  }
+
+  private static List<Integer> integers(JsonElement items, String key) {
+    try {
+      if (items instanceof JsonArray array) {
+        return array.asList().stream().map(item -> Integer.valueOf(item.toString())).toList();
+      }
+    } catch (NumberFormatException _) {
+      // Reported below.
     }
     throw invalid(key);
   }
