@@ -20,6 +20,7 @@ public final class Catalogue {
               OrderEntries.ALL,
               AlgebraEntries.ALL,
               GradientEntries.ALL,
+              TiledEntries.ALL,
               LayoutEntries.ALL)
           .flatMap(List::stream)
           .toList();
