@@ -1,9 +1,10 @@
-// Hartree-Fock, MP2 and CCSD energies of a closed-shell molecule, in hartree.
+// Hartree-Fock, MP2, CCSD and (T) energies of a closed-shell molecule, in hartree.
 //
-//   ./tartan run examples/CoupledCluster.java DIR ELECTRONS
+//   ./tartan run examples/CoupledCluster.java DIR ELECTRONS [dense]
 //
 // DIR holds enuc.dat, and s.dat, t.dat, v.dat and eri.dat with lines of indices from 1 and a value.
 // The CCSD equations are those of Stanton, Gauss, Watts and Bartlett, J. Chem. Phys. 94, 4334.
+// Its antisymmetric tensors store only their unique tiles, unless "dense" is given.
 
 import dev.tartan.Einsum;
 import dev.tartan.Elementwise;
@@ -13,6 +14,7 @@ import dev.tartan.Linalg;
 import dev.tartan.Shapes;
 import dev.tartan.Tensor;
 import dev.tartan.TensorFactory;
+import dev.tartan.Tiled;
 import dev.tartan.World;
 
 static final double TOLERANCE = 1e-10;
@@ -20,23 +22,28 @@ static final int MAX_STEPS = 200;
 
 record Molecule(double repulsion, Tensor overlap, Tensor core, Tensor eri) {}
 
-record Energies(double scf, double mp2, double ccsd) {}
+/** The triples correction costs the most, so it is computed only when asked for. */
+record Energies(double scf, double mp2, double ccsd, DoubleSupplier triples) {}
 
 void main(String[] args) {
-  if (args.length != 2 || !args[1].matches("[1-9]\\d*(?<=[02468])|[2468]")) {
-    System.err.println("usage: CoupledCluster.java DIR ELECTRONS (an even number)");
+  boolean dense = args.length == 3 && args[2].equals("dense");
+  if (args.length != (dense ? 3 : 2) || !args[1].matches("[1-9]\\d*(?<=[02468])|[2468]")) {
+    System.err.println("usage: CoupledCluster.java DIR ELECTRONS (an even number) [dense]");
     System.exit(2);
   }
   World.run(
       world -> {
-        Energies energies = energies(read(world, Path.of(args[0])), Integer.parseInt(args[1]));
+        Energies energies =
+            energies(read(world, Path.of(args[0])), Integer.parseInt(args[1]), !dense);
         world.println(String.format(Locale.ROOT, "SCF total energy        %.12f", energies.scf()));
         world.println(String.format(Locale.ROOT, "MP2 correlation energy  %.12f", energies.mp2()));
         world.println(String.format(Locale.ROOT, "CCSD correlation energy %.12f", energies.ccsd()));
+        double triples = energies.triples().getAsDouble();
+        world.println(String.format(Locale.ROOT, "(T) correction          %.12f", triples));
       });
 }
 
-Energies energies(Molecule molecule, int electrons) {
+Energies energies(Molecule molecule, int electrons, boolean tiled) {
   Tensor fock = molecule.core();
   Diis diis = new Diis();
   for (int step = 0; step < MAX_STEPS; step++) {
@@ -48,14 +55,16 @@ Energies energies(Molecule molecule, int electrons) {
             .core()
             .add(e("pqrs,rs->pq", molecule.eri(), density).mul(2))
             .sub(e("prqs,rs->pq", molecule.eri(), density));
-    Tensor error = antisymmetric(next.matmul(density).matmul(molecule.overlap()), 0, 1);
+    Tensor product = next.matmul(density).matmul(molecule.overlap());
+    Tensor error = product.sub(product.transpose());
     if (Linalg.norm(error).toDouble() < TOLERANCE) {
       double scf =
           molecule.repulsion() + e("pq,pq->", density, molecule.core().add(next)).toDouble();
-      return new Correlation(molecule.eri(), Linalg.eigh(next, molecule.overlap()), electrons)
+      return new Correlation(
+              molecule.eri(), Linalg.eigh(next, molecule.overlap()), electrons, tiled)
           .solve(scf);
     }
-    fock = diis.extrapolate(next, error);
+    fock = diis.extrapolate(List.of(next), List.of(error)).getFirst();
   }
   throw new IllegalStateException("Hartree-Fock did not converge");
 }
@@ -64,10 +73,12 @@ Energies energies(Molecule molecule, int electrons) {
 static class Correlation {
   final Tensor spatial;
   final int filled;
+  final boolean tiled;
   final Tensor gap1;
   final Tensor gap2;
 
-  Correlation(Tensor eri, Linalg.Eigh orbitals, int electrons) {
+  Correlation(Tensor eri, Linalg.Eigh orbitals, int electrons, boolean tiled) {
+    this.tiled = tiled;
     Tensor c = orbitals.vectors();
     spatial = e("pqrs,pw,qx,ry,sz->wyxz", eri, c, c, c, c);
     filled = electrons / 2;
@@ -75,7 +86,26 @@ static class Correlation {
     gap1 =
         Indexing.get(levels, Index.to(electrons), Index.newAxis())
             .sub(Indexing.get(levels, Index.from(electrons)));
-    gap2 = Indexing.get(gap1, ":, None, :, None").add(Indexing.get(gap1, "None, :, None, :"));
+    Tensor sums =
+        Indexing.get(gap1, ":, None, :, None").add(Indexing.get(gap1, "None, :, None, :"));
+    gap2 = tiled ? Tiled.of(sums.shape()).symmetric(0, 1).symmetric(2, 3).from(sums) : sums;
+  }
+
+  /** Declares that a block is antisymmetric in each pair of like axes. Einsum infers the rest. */
+  Tensor declared(String name, Tensor x) {
+    Tiled structure = Tiled.of(x.shape());
+    for (int axis : new int[] {0, 2}) {
+      if (name.charAt(axis) == name.charAt(axis + 1)) {
+        structure = structure.antisymmetric(axis, axis + 1);
+      }
+    }
+    return tiled ? structure.project(x) : x;
+  }
+
+  Tensor antisymmetric(Tensor x, int axis, int other) {
+    return tiled
+        ? Tiled.antisymmetrize(x, axis, other).mul(2)
+        : x.sub(Shapes.swapAxes(x, axis, other));
   }
 
   /** Returns a block, such as "oovv", of the antisymmetric integrals. */
@@ -87,8 +117,10 @@ static class Correlation {
     Tensor direct = Indexing.get(spatial, ranges).resplit(0);
     Tensor exchange = Indexing.get(spatial.transpose(0, 1, 3, 2), ranges).resplit(0);
     Tensor spin = spatial.world().replicated().eye(2);
-    return Linalg.kron(direct, e("pr,qs->pqrs", spin, spin))
-        .sub(Linalg.kron(exchange, e("ps,qr->pqrs", spin, spin)));
+    return declared(
+        name,
+        Linalg.kron(direct, e("pr,qs->pqrs", spin, spin))
+            .sub(Linalg.kron(exchange, e("ps,qr->pqrs", spin, spin))));
   }
 
   Energies solve(double scf) {
@@ -104,7 +136,7 @@ static class Correlation {
     Diis diis = new Diis();
     for (int step = 0; step < MAX_STEPS; step++) {
       Tensor pairs = e("ia,jb->ijab", t1, t1);
-      Tensor tau = t2.add(antisymmetric(pairs, 2, 3));
+      Tensor tau = t2.add(declared("oovv", antisymmetric(pairs, 2, 3)));
       Tensor halfTau = t2.add(tau).mul(0.5);
       Tensor fvv = e("mf,mafe->ae", t1, ovvv).sub(e("mnaf,mnef->ae", halfTau, oovv).mul(0.5));
       Tensor foo = e("ne,mnie->mi", t1, ooov).add(e("inef,mnef->mi", halfTau, oovv).mul(0.5));
@@ -137,56 +169,98 @@ static class Correlation {
               .add(antisymmetric(swapAb, 2, 3))
               .sub(antisymmetric(swapIj, 0, 1));
 
-      Tensor next = joined(r1.div(gap1), r2.div(gap2));
-      Tensor change = next.sub(joined(t1, t2));
-      if (Linalg.norm(change).toDouble() < TOLERANCE) {
-        return new Energies(scf, mp2, e("ijab,ijab->", oovv, tau).toDouble() / 4);
+      List<Tensor> next = List.of(r1.div(gap1), r2.div(gap2));
+      List<Tensor> change = List.of(next.get(0).sub(t1), next.get(1).sub(t2));
+      if (Math.sqrt(dot(change, change)) < TOLERANCE) {
+        double ccsd = e("ijab,ijab->", oovv, tau).toDouble() / 4;
+        return new Energies(scf, mp2, ccsd, new Triples(t1, t2, ooov, oovv, ovvv, gap1)::energy);
       }
-      Tensor best = diis.extrapolate(next, change);
-      t1 = Indexing.get(best, Index.all(), Index.to(t1.extent(1))).replicate();
-      t2 = Indexing.get(best, Index.all(), Index.from(t1.extent(1))).reshape(t2.shape());
+      List<Tensor> best = diis.extrapolate(next, change);
+      t1 = best.get(0).replicate();
+      t2 = best.get(1);
     }
     throw new IllegalStateException("CCSD did not converge");
   }
+}
 
-  static Tensor joined(Tensor singles, Tensor doubles) {
-    return Shapes.concat(
-        1,
-        singles.resplit(0),
-        doubles.resplit(0).reshape(singles.extent(0), doubles.size() / singles.extent(0)));
+/** The (T) correction, for one i < j < k at a time, so that no tensor has six axes. */
+record Triples(Tensor t1, Tensor t2, Tensor ooov, Tensor oovv, Tensor ovvv, Tensor gap) {
+  /** Each slice is used many times, so the tiles are written out once. */
+  double energy() {
+    return new Triples(t1, t2.toDense(), ooov.toDense(), oovv.toDense(), ovvv.toDense(), gap).sum();
+  }
+
+  double sum() {
+    double sum = 0;
+    for (int k = 0; k < t1.extent(0); k++) {
+      for (int j = 0; j < k; j++) {
+        for (int i = 0; i < j; i++) {
+          sum += energy(i, j, k);
+        }
+      }
+    }
+    return sum;
+  }
+
+  double energy(int i, int j, int k) {
+    Tensor w = cyclic(connected(i, j, k).add(connected(j, k, i)).add(connected(k, i, j)));
+    Tensor v = cyclic(disconnected(i, j, k).add(disconnected(j, k, i)).add(disconnected(k, i, j)));
+    Tensor gaps = at(gap, i).reshape(-1, 1, 1).add(at(gap, j).reshape(-1, 1)).add(at(gap, k));
+    return e("abc,abc->", w.div(gaps), w.add(v)).toDouble() / 6;
+  }
+
+  Tensor connected(int i, int j, int k) {
+    return e("ae,ebc->abc", at(t2, k, j), at(ovvv, i))
+        .sub(e("ma,mbc->abc", at(ooov, j, k), at(t2, i)));
+  }
+
+  Tensor disconnected(int i, int j, int k) {
+    return e("a,bc->abc", at(t1, i), at(oovv, j, k));
+  }
+
+  static Tensor cyclic(Tensor x) {
+    return x.add(x.transpose(1, 2, 0)).add(x.transpose(2, 0, 1));
+  }
+
+  static Tensor at(Tensor x, int... leading) {
+    return x.get(Arrays.stream(leading).mapToObj(Index::at).toArray(Index[]::new));
   }
 }
 
 /** Pulay's acceleration: the mix of recent guesses whose errors cancel best. */
 static class Diis {
   static final int HISTORY = 8;
-  final Tensor[] guesses = new Tensor[HISTORY];
-  final Tensor[] errors = new Tensor[HISTORY];
+  final List<List<Tensor>> guesses = new ArrayList<>(Collections.nCopies(HISTORY, List.of()));
+  final List<List<Tensor>> errors = new ArrayList<>(guesses);
   final double[] overlaps = new double[HISTORY * HISTORY];
   int calls;
 
-  Tensor extrapolate(Tensor guess, Tensor error) {
+  List<Tensor> extrapolate(List<Tensor> guess, List<Tensor> error) {
     int slot = calls++ % HISTORY;
     int known = Math.min(calls, HISTORY);
-    guesses[slot] = guess;
-    errors[slot] = error;
+    guesses.set(slot, guess);
+    errors.set(slot, error);
     for (int i = 0; i < known; i++) {
-      double overlap = Linalg.vecdot(errors[i], error).sum().toDouble();
+      double overlap = dot(errors.get(i), error);
       overlaps[i * HISTORY + slot] = overlap;
       overlaps[slot * HISTORY + i] = overlap;
     }
-    TensorFactory whole = guess.world().replicated();
+    TensorFactory whole = guess.getFirst().world().replicated();
     Tensor gram =
         Indexing.get(whole.of(overlaps, HISTORY, HISTORY), Index.to(known), Index.to(known));
     Tensor scale = Elementwise.pow(Shapes.diagonal(gram), -0.5);
     Tensor damped = gram.mul(Linalg.outer(scale, scale)).add(whole.eye(known).mul(1e-12));
     Tensor weights = Linalg.solve(damped, scale).mul(scale);
     double[] shares = weights.div(weights.sum()).toDoubleArray();
-    Tensor mix = guesses[0].mul(shares[0]);
-    for (int i = 1; i < known; i++) {
-      mix = Elementwise.addScaled(mix, shares[i], guesses[i]);
+    List<Tensor> mixes = new ArrayList<>();
+    for (int part = 0; part < guess.size(); part++) {
+      Tensor mix = guesses.get(0).get(part).mul(shares[0]);
+      for (int i = 1; i < known; i++) {
+        mix = Elementwise.addScaled(mix, shares[i], guesses.get(i).get(part));
+      }
+      mixes.add(mix);
     }
-    return mix;
+    return mixes;
   }
 }
 
@@ -194,8 +268,11 @@ static Tensor e(String spec, Tensor... operands) {
   return Einsum.of(spec, operands).evaluate();
 }
 
-static Tensor antisymmetric(Tensor x, int axis, int other) {
-  return x.sub(Shapes.swapAxes(x, axis, other));
+static double dot(List<Tensor> x, List<Tensor> y) {
+  return IntStream.range(0, x.size())
+      .mapToDouble(
+          part -> Linalg.tensordot(x.get(part), y.get(part), x.get(part).ndim()).toDouble())
+      .sum();
 }
 
 Molecule read(World world, Path folder) throws IOException {

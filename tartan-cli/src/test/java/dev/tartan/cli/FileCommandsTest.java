@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.tartan.Tiled;
 import dev.tartan.World;
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.Progress;
@@ -58,6 +59,14 @@ class FileCommandsTest {
     TensorFiles.write(World.local().zeros(DType.BOOL, 2, 2), folder.resolve("a.npz:mask"));
     assertEquals(
         "steps  (3,) int64\nmask   (2, 2) bool\n", tartan("info", "a.npz").succeeded().out());
+  }
+
+  @Test
+  void convertWritesOutATiledTensorWhereItMust() throws IOException {
+    Tiled structure = Tiled.of(2, 2).antisymmetric(0, 1);
+    TensorFiles.write(structure.fromFunction(World.local(), _ -> 3), folder.resolve("a.h5"));
+    tartan("convert", "a.h5", "a.csv").succeeded();
+    assertEquals(List.of("0.0,-3.0", "3.0,0.0"), Files.readAllLines(folder.resolve("a.csv")));
   }
 
   @Test
