@@ -102,8 +102,12 @@ final class Recorder implements Interpreter {
         return operand.distribution();
       }
     }
-    return call.operands.stream().allMatch(Value::isReplicated)
-        ? Distribution.replicated(call.world.size(), shape)
+    if (call.operands.stream().allMatch(Value::isReplicated)) {
+      return Distribution.replicated(call.world.size(), shape);
+    }
+    // Entries are balanced along the first axis that evens them out.
+    return shape.length > 0 && call.operands.stream().allMatch(Value::isSparse)
+        ? Distribution.split(call.world.size(), 0, shape)
         : Distributions.automatic(call.world.size(), shape);
   }
 
