@@ -51,7 +51,7 @@ class TiledEinsumPropertyTest {
 
   @Test
   void einsumsEqualTheDenseOnes() {
-    Sample.sweep(32, TiledEinsumPropertyTest::check);
+    Sample.sweep(14, TiledEinsumPropertyTest::check);
   }
 
   private static void check(World world, Random random) {

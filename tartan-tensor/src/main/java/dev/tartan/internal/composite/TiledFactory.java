@@ -2,7 +2,6 @@ package dev.tartan.internal.composite;
 
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.Axes;
-import dev.tartan.array.internal.elementwise.Op;
 import dev.tartan.internal.exec.common.Operation;
 import dev.tartan.internal.exec.common.RankWorld;
 import dev.tartan.internal.exec.common.Shard;
@@ -13,13 +12,10 @@ import dev.tartan.internal.exec.tiled.EntryAssembly;
 import dev.tartan.internal.exec.tiled.Retiling;
 import dev.tartan.internal.exec.tiled.Tabulating;
 import dev.tartan.internal.exec.tiled.TiledShard;
-import dev.tartan.internal.op.Expr;
-import dev.tartan.internal.op.Fold;
 import dev.tartan.internal.op.Interpreters;
 import dev.tartan.internal.op.Opaque;
 import dev.tartan.internal.op.Require;
 import dev.tartan.internal.op.Value;
-import dev.tartan.layout.internal.Distributions;
 import dev.tartan.layout.internal.tiles.Blueprint;
 import dev.tartan.layout.internal.tiles.Mirror;
 import dev.tartan.layout.internal.tiles.Structure;
@@ -52,56 +48,28 @@ public final class TiledFactory {
         in -> {
           TiledShard tiled =
               Retiling.copied(in, Tiling.balanced(structure, in.world().size())).imposeSymmetry();
-          requireClose(in.isTiled() ? tiled : tiled.toDense(), in, tolerance);
+          TiledCheck.requireClose(tiled, in, tolerance);
           return tiled;
         });
-  }
-
-  private static void requireClose(Value kept, Value x, double tolerance) {
-    if (Distributions.elements(x.distribution()) == 0) {
-      return;
-    }
-    Value wrong = kept.map(Op.MATCHES, x).map(Op.LOGICAL_NOT);
-    if (tolerance > 0 && x.dtype() != DType.BOOL && isAny(wrong)) {
-      double largest = Interpreters.steps(x, () -> largestFinite(x.map(Op.ABS))).toDouble();
-      Value far =
-          kept.sub(x).map(Op.ABS).map(Op.LESS_EQUAL, tolerance * largest).map(Op.LOGICAL_NOT);
-      wrong = wrong.map(Op.LOGICAL_AND, far);
-    }
-    if (isAny(wrong)) {
-      throw new IllegalArgumentException(
-          ("the tensor lacks the declared structure: %s differs from its image, or is not zero where it must be;"
-                  + " give a larger tolerance, or call project to impose the structure")
-              .formatted(wrong.isTiled() ? "an entry" : "the entry at " + firstIndex(wrong)));
-    }
-  }
-
-  private static Value largestFinite(Value magnitudes) {
-    return Aggregates.max(magnitudes.map(Op.ISFINITE).map(Op.WHERE, magnitudes, 0), false);
-  }
-
-  private static boolean isAny(Value truths) {
-    return Aggregates.max(truths, false).toDouble() != 0;
-  }
-
-  private static String firstIndex(Value truths) {
-    Expr truth = new Expr.Input(0, DType.BOOL);
-    long flat =
-        (long)
-            Fold.over(Fold.Kind.FIRST, "from", truth, truths.ndim(), false).on(truths).toDouble();
-    long[] index = truths.shape();
-    for (int axis = index.length - 1; axis >= 0; axis--) {
-      index[axis] = flat % truths.extent(axis);
-      flat /= truths.extent(axis);
-    }
-    return Axes.format(index);
   }
 
   public static Value projected(Blueprint blueprint, Value given) {
     Value x = blueprint.generators().isEmpty() ? given : inexact(given);
     Structure structure = structure(blueprint, x, "Tiled.project");
+    return projected(structure, x);
+  }
+
+  private static Value projected(Structure structure, Value x) {
     return rule(
         "Tiled.project", structure, x, in -> Averages.within(in, structure.symmetry(), structure));
+  }
+
+  /** Applies an average or projection again, to another value. Each is its own adjoint. */
+  public static Value repeat(Opaque opaque, Value x) {
+    Object setting = opaque.settings().getFirst();
+    return setting instanceof Structure structure
+        ? projected(structure, x)
+        : rule(opaque.name(), setting, x, in -> Averages.over(in, (Symmetry) setting));
   }
 
   /** Returns the average over all orders of some axes, each with its sign if {@code negates}. */

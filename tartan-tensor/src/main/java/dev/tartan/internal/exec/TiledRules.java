@@ -7,8 +7,8 @@ import dev.tartan.internal.exec.tiled.TiledContraction;
 import dev.tartan.internal.exec.tiled.TiledLanes;
 import dev.tartan.internal.exec.tiled.TiledMap;
 import dev.tartan.internal.exec.tiled.TiledShard;
-import dev.tartan.internal.op.Contract;
 import dev.tartan.internal.exec.tiled.blocks.TiledReshape;
+import dev.tartan.internal.op.Contract;
 import dev.tartan.internal.op.Convert;
 import dev.tartan.internal.op.ElementMap;
 import dev.tartan.internal.op.Fold;
@@ -19,6 +19,7 @@ import dev.tartan.internal.op.Require;
 import dev.tartan.internal.op.Storage;
 import dev.tartan.internal.op.Value;
 import dev.tartan.internal.op.View;
+import dev.tartan.plan.internal.spec.Spec;
 import java.util.Arrays;
 import java.util.List;
 
@@ -52,8 +53,20 @@ final class TiledRules {
       }
       case View.DropAxes it when it.axes().size() < x.ndim() && !moves(x, it.axes()) ->
           x.with(x.structure().withAxes(AxisLists.without(axes, Lists.ints(it.axes()))));
+      case View.Diagonal it when it.offset() == 0 && x.extent(it.axis1()) == x.extent(it.axis2()) ->
+          diagonal(it, x);
       default -> throw Require.notDense(x, view.name());
     };
+  }
+
+  private static Value diagonal(View.Diagonal view, TiledShard x) {
+    int[] labels = AxisLists.range(0, x.ndim());
+    int[] others = AxisLists.without(labels, new int[] {view.axis1(), view.axis2()});
+    labels[view.axis2()] = view.axis1();
+    Spec spec =
+        Spec.ofLabels(
+            List.of(Lists.of(labels)), Lists.of(AxisLists.union(others, new int[] {view.axis1()})));
+    return TiledContraction.run(Contract.of(spec), List.of(x));
   }
 
   private static boolean moves(TiledShard x, List<Integer> axes) {

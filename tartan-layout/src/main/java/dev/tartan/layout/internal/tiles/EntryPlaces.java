@@ -1,10 +1,13 @@
 package dev.tartan.layout.internal.tiles;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds single entries in a structure. Not for several threads. */
@@ -64,15 +67,44 @@ public final class EntryPlaces {
    * the greatest of its images. The index is reused.
    */
   public void forEachUnique(BiConsumer<long[], Place> visitor) {
-    long[] index = new long[structure.ndim()];
-    TileGrid.forEach(
-        Arrays.stream(structure.shape()).mapToInt(Math::toIntExact).toArray(),
-        at -> {
-          Arrays.setAll(index, axis -> at[axis]);
-          Place place = structure.symmetry().toGreatest(index).movesAxes() ? null : of(index);
-          if (place != null && !place.isZero) {
-            visitor.accept(index, place);
-          }
-        });
+    descend(new Branch(structure.nonZeroTiles(), 0), new long[structure.ndim()], 0, visitor);
+  }
+
+  /**
+   * The non-zero tiles that share their segments before an axis, so that zeros are never walked.
+   */
+  private final class Branch {
+    final Map<Integer, Branch> bySegment = new HashMap<>();
+    final long[] indices;
+
+    Branch(List<int[]> tiles, int axis) {
+      if (axis < structure.ndim()) {
+        tiles.stream()
+            .collect(Collectors.groupingBy(at -> at[axis]))
+            .forEach((segment, some) -> bySegment.put(segment, new Branch(some, axis + 1)));
+      }
+      indices =
+          bySegment.keySet().stream()
+              .flatMapToLong(
+                  segment -> Arrays.stream(structure.axes().get(axis).indices(segment).toArray()))
+              .sorted()
+              .toArray();
+    }
+  }
+
+  private void descend(Branch branch, long[] index, int axis, BiConsumer<long[], Place> visitor) {
+    if (axis == index.length) {
+      Place place = structure.symmetry().toGreatest(index).movesAxes() ? null : of(index);
+      if (place != null && !place.isZero) {
+        visitor.accept(index, place);
+      }
+      return;
+    }
+    for (long each : branch.indices) {
+      index[axis] = each;
+      Branch next =
+          requireNonNull(branch.bySegment.get(structure.axes().get(axis).segmentOf(each)));
+      descend(next, index, axis + 1, visitor);
+    }
   }
 }

@@ -23,7 +23,7 @@ import java.util.function.IntFunction;
 
 /** Runs the plan of an einsum with tiled factors. */
 public final class TiledEvaluation {
-  private static final BoundedCache<TiledProblem, Prepared> CACHE = new BoundedCache<>(1024);
+  private static final BoundedCache<TiledProblem, Prepared> CACHE = new BoundedCache<>(256);
 
   private final RankWorld world;
   private final List<Value> factors;

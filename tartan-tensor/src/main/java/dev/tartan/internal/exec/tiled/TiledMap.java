@@ -26,7 +26,7 @@ import java.util.TreeMap;
 
 /** The rule for elementwise formulas, of whose operands some are tiled. */
 public final class TiledMap {
-  private static final BoundedCache<Overlay, Tiling> TILINGS = new BoundedCache<>(1024);
+  private static final BoundedCache<Overlay, Tiling> TILINGS = new BoundedCache<>(256);
 
   private TiledMap() {}
 

@@ -7,6 +7,7 @@ import dev.tartan.internal.composite.Aggregates;
 import dev.tartan.internal.composite.Factory;
 import dev.tartan.internal.composite.Formulae;
 import dev.tartan.internal.composite.Searches;
+import dev.tartan.internal.composite.TiledFactory;
 import dev.tartan.internal.composite.linalg.Derivatives;
 import dev.tartan.internal.exec.dense.fft.Transforms;
 import dev.tartan.internal.op.Create;
@@ -53,6 +54,9 @@ final class OpaqueSlopes {
               case "histogram" -> operand == 1 ? ofWeights(x, step.operand(2), step.slope()) : null;
               case "edges" -> ofEdges(x, step.slope());
               case "prune", "rebalance", "inRowMajorOrder" -> step.compactSlope();
+              case "Tiled.from" -> step.slope();
+              case "Tiled.project", "symmetrize", "antisymmetrize" ->
+                  TiledFactory.repeat(opaque, step.slope());
               default -> throw Step.noDerivative(opaque.name());
             });
   }
