@@ -39,7 +39,7 @@ final class SparseBench implements Suite {
     watch.measure(() -> a.matmul(b), c -> Elementwise.abs(c).sum().toDouble());
   }
 
-  private static Tensor matrix(World world, String name) {
+  static Tensor matrix(World world, String name) {
     return switch (name) {
       case "random" ->
           build(

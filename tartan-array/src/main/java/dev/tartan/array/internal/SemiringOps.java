@@ -184,6 +184,11 @@ public final class SemiringOps implements Semiring {
             : Math.min(max, Math.max(min, IntegerLimits.saturatedSum(x, y)));
   }
 
+  /** Returns whether the order of a sum's terms can show in its bits. */
+  public boolean roundsSums(DType dtype) {
+    return dtype.realType().isFloating() && (kind() == Kind.PLUS_TIMES || kind() == Kind.USER_DOUBLE);
+  }
+
   @Override
   public String toString() {
     return name;

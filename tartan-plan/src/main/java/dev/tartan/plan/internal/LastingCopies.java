@@ -45,7 +45,7 @@ final class LastingCopies {
               step.kernel(),
               step.mapping(),
               step.rounds(),
-              step.reduction(),
+              step.reduction(), step.segments(),
               step.result(),
               step.flops(),
               holding(step.stages(), kept - counted)));

@@ -1,4 +1,6 @@
 package dev.tartan.plan.internal;
+import dev.tartan.plan.internal.cost.Machine;
+import dev.tartan.plan.internal.cost.Freedom;
 
 import dev.tartan.plan.internal.cost.Costs;
 import dev.tartan.plan.internal.cost.Storage;
@@ -43,8 +45,11 @@ public final class Planner {
             operands.stream().map(Operand::term).toList(),
             mask != null && problem.output().hasPattern() ? mask.term() : null,
             problem.wantsSparseProduct(),
-            new KernelCost(problem.machine(), problem.arithmetic()));
-  }
+            new KernelCost(machineForOrder(problem), problem.arithmetic())); }
+
+ /** The order of the products shows in the bits, so reproducible mode keeps the machine out of it. */
+ private static Machine machineForOrder(Problem problem) {
+ return problem.arithmetic().freedom() == Freedom.ANY_ORDER ? problem.machine() : new Machine(1, 1, Long.MAX_VALUE, Costs.DEFAULT); }
 
   /**
    * The fastest plan within the memory budget.

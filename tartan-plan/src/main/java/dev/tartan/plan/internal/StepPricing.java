@@ -1,4 +1,5 @@
 package dev.tartan.plan.internal;
+import dev.tartan.plan.internal.mapping.Segments;
 
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.Mesh;
@@ -28,7 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Lays out one way to run a product as stages, each with its time, traffic and memory. */
 final class StepPricing {
-  private final Task task;
+  private static final long BINS_PER_ELEMENT = 48;
+
+ private final Task task;
   private final Machine machine;
   private final int elementBytes;
   private final Mapping mapping;
@@ -73,8 +76,7 @@ final class StepPricing {
         kernel,
         mapping,
         rounds,
-        reduction,
-        new Operand(task.resultId(), product.output(), result),
+        reduction, task.segments(), new Operand(task.resultId(), product.output(), result),
         kernel == Step.Kernel.VIEW ? 0 : product.flops(task::extent),
         List.copyOf(stages));
   }
@@ -179,7 +181,7 @@ final class StepPricing {
     double copies = copiedInputBytes() + maskingBytes(partial);
     double seconds =
         cost.seconds(local, this::localExtent) + machine.seconds(Cost.MEMORY_BYTE, 2 * copies);
-    double scratch = cost.scratchBytes(local, this::localExtent) + copies + overlappedBytes;
+    double scratch = cost.scratchBytes(local, this::localExtent) + copies + overlappedBytes + segmentBytes(partial);
     // Dense kernels write or add into their place; sparse ones return a block to be merged.
     if (rounds.count() > 1 && !local.drivers().isEmpty()) {
       Storage merged = panelAxis < 0 ? partial : result;
@@ -217,7 +219,12 @@ final class StepPricing {
     return output(reduction.partial(), allRounds);
   }
 
-  private Storage panelOf(Storage whole, int axis) {
+  /** The sum of each segment, and the bins that add them: those of this rank, and their merger. */
+ private double segmentBytes(Storage partial) {
+ Segments segments = task.segments();
+ return segments == null ? 0 : partial.shardBytes() * (double) (segments.count((long) localExtent(segments.label())) + BINS_PER_ELEMENT); }
+
+ private Storage panelOf(Storage whole, int axis) {
     return whole.in(rounds.evenPanelOf(whole.distribution(), axis, 0));
   }
 

@@ -1,4 +1,5 @@
 package dev.tartan.plan.internal;
+import dev.tartan.plan.internal.mapping.Segments;
 
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.Placement;
@@ -50,11 +51,13 @@ final class StepSearch {
     Product product = task.product();
     long[] shape = equation.shape(product.output());
     int ranks = task.problem().machine().ranks();
-    for (Mapping mapping : Mappings.candidates(equation, product, anchors(), ranks)) {
+    Segments segments = task.segments();
+ for (Mapping found : Mappings.candidates(equation, product, task.cuttable(), anchors(), ranks)) {
+ Mapping mapping = segments == null ? found : segments.aligning(found);
       Distribution partial = mapping.distribute(product.output(), shape);
       for (Reduction reduction :
           Reduction.candidates(partial, mapping.meshAxes(product.summed()))) {
-        inOneRound.add(price(mapping, reduction, Rounds.ONE));
+        if (segments == null || !reduction.scatters()) { inOneRound.add(price(mapping, reduction, Rounds.ONE)); }
       }
     }
     inOneRound.sort(Comparator.comparingDouble(Option::seconds));
@@ -135,7 +138,7 @@ final class StepSearch {
   private int[] roundLabels(Step step) {
     Labels output = task.product().output();
     Distribution result = step.reduction().result();
-    return task.product().labels().stream()
+    return task.product().labels().stream().filter(l -> task.segments() == null && (task.cutsSums() || output.contains(l)))
         .filter(l -> !output.contains(l) || result.placement(output.indexOf(l)).parts() == 1)
         .filter(l -> task.inputs().stream().noneMatch(input -> input.labels().hasRepeats()))
         .filter(label -> panelUnit(step, label) < equation.extent(label))

@@ -1,4 +1,8 @@
 package dev.tartan.plan.internal;
+import dev.tartan.plan.internal.mapping.Segments;
+import org.jspecify.annotations.Nullable;
+import dev.tartan.plan.internal.spec.Labels;
+import dev.tartan.plan.internal.cost.Freedom;
 
 import dev.tartan.plan.internal.mapping.Operand;
 import dev.tartan.plan.internal.sequence.Product;
@@ -23,7 +27,18 @@ record Task(
     return new Task(other, product, inputs, resultId, last, heldBytes, outlook);
   }
 
-  double extent(int label) {
+  /** Whether sums may be cut anywhere, over ranks or rounds. */
+ boolean cutsSums() { return problem.arithmetic().freedom().cutsSums(); }
+
+ @Nullable Segments segments() {
+ return problem.arithmetic().freedom() == Freedom.SEGMENTS ? Segments.of(problem.equation(), product) : null; }
+
+ /** The labels that a mapping may cut. */
+ Labels cuttable() {
+ Segments segments = segments();
+ return product.labels().filter(label -> cutsSums() || product.output().contains(label) || (segments != null && segments.label() == label)); }
+
+ double extent(int label) {
     return (double) problem.equation().extent(label);
   }
 }

@@ -1,4 +1,5 @@
 package dev.tartan.array.internal.sparse;
+import dev.tartan.array.internal.reduce.ReproducibleSum;
 
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -43,7 +44,8 @@ record FreeLabels(int[] labels, long[] extents, BitSet carriers, boolean inOutpu
           FreeLabels::followedBy);
     }
     List<FreeLabels> loops = new ArrayList<>(groups.values());
-    loops.sort(Comparator.comparingLong(FreeLabels::size));
+    // A shard's extents depend on the ranks, so in reproducible mode they decide nothing.
+ loops.sort(ReproducibleSum.isEnabled() ? Comparator.comparing(FreeLabels::inOutput) : Comparator.comparingLong(FreeLabels::size));
     return loops;
   }
 

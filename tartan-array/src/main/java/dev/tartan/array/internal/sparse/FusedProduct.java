@@ -1,4 +1,5 @@
 package dev.tartan.array.internal.sparse;
+import dev.tartan.array.internal.reduce.ReproducibleSum;
 
 import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Strided;
@@ -78,7 +79,9 @@ final class FusedProduct {
     Grouping rows = reaching.pattern().groupBy(AxisLists.range(0, rowLabels.length));
     long count = rows.keys().count();
     Strided values = block.values();
-    if (rows.bounds() != null || !runFactors.isEmpty() || !scalarFactors.isEmpty()) {
+    boolean copies = rows.bounds() == null && runFactors.isEmpty() && scalarFactors.isEmpty();
+ // A sum starts from zero and a copy does not, which shows in the sign of a zero.
+ if (!copies || ReproducibleSum.isEnabled()) {
       values = Strided.empty(algebra.dtype(), AxisLists.product(resultShape(count)));
       compute(rows.bounds(), count, values);
     }
@@ -117,7 +120,7 @@ final class FusedProduct {
       return;
     }
     Chunks pieces = Chunks.even(block.entries(), run.size());
-    if (rows == 1 && result.size() == 1 && pieces.count() > 1) {
+    if (rows == 1 && result.size() == 1 && pieces.count() > 1 && !ReproducibleSum.isEnabled()) {
       // A single sum is cut into pieces, so that all threads have work.
       Strided partial = Strided.empty(algebra.dtype(), pieces.count());
       compute(pieces.bounds(), pieces.count(), partial);

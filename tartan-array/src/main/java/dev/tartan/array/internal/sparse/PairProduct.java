@@ -1,4 +1,5 @@
 package dev.tartan.array.internal.sparse;
+import dev.tartan.array.internal.reduce.ReproducibleSum;
 
 import dev.tartan.array.internal.Strided;
 import java.util.ArrayList;
@@ -60,7 +61,8 @@ final class PairProduct {
     boolean candidateIsVector = AxisLists.containsAll(other.labels(), candidate.labels());
     boolean otherIsVector = AxisLists.containsAll(candidate.labels(), other.labels());
     if (candidateIsVector && otherIsVector) {
-      return candidate.block().entries() < other.block().entries();
+      // The left one's axes order the sum, so in reproducible mode local counts decide nothing.
+ return candidate.block().entries() < other.block().entries() && !ReproducibleSum.isEnabled();
     }
     return candidateIsVector || (!otherIsVector && AxisLists.indexOf(other.labels(), kept[0]) < 0);
   }

@@ -7,7 +7,7 @@ package dev.tartan.plan.internal.cost;
  * @param elementBytes the size of an element of the result and of every intermediate
  * @param flopCost the time of one operation in a dense kernel, relative to float64 plus-times
  */
-public record Arithmetic(String description, int elementBytes, double flopCost) {
+public record Arithmetic(String description, int elementBytes, double flopCost, Freedom freedom) {
   /** Ordinary arithmetic on doubles. */
-  public static final Arithmetic FLOAT64 = new Arithmetic("float64, plus-times", 8, 1);
+  public static final Arithmetic FLOAT64 = new Arithmetic("float64, plus-times", 8, 1, Freedom.ANY_ORDER);
 }

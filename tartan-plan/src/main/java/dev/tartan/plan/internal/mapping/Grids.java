@@ -36,13 +36,13 @@ final class Grids {
   /** The parts of each label, and the entries of all shards of one rank. */
   private record Grid(List<Integer> parts, double entries) {}
 
-  Grids(Equation equation, Product product) {
+  Grids(Equation equation, Product product, Labels cuttable) {
     this.equation = equation;
     this.labels = product.labels();
     tensors.addAll(product.inputs());
     tensors.add(product.result(0, label -> (double) equation.extent(label)));
     Map<List<Boolean>, Labels> byOccurrence = new LinkedHashMap<>();
-    for (int label : labels.filter(label -> equation.extent(label) > 1).toArray()) {
+    for (int label : cuttable.filter(label -> equation.extent(label) > 1).toArray()) {
       List<Boolean> occurs = tensors.stream().map(t -> t.labels().contains(label)).toList();
       byOccurrence.merge(occurs, Labels.of(label), Labels::union);
     }

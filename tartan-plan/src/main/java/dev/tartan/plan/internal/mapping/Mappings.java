@@ -21,18 +21,19 @@ public final class Mappings {
   /**
    * First the mappings that leave some tensor where it lies, then fresh ones.
    *
-   * @param anchors the inputs, and whatever already has the distribution the output should get
+   * @param labels those that may be cut
+ * @param anchors the inputs, and whatever already has the distribution the output should get
    */
   public static List<Mapping> candidates(
-      Equation equation, Product product, List<Operand> anchors, int ranks) {
+      Equation equation, Product product, Labels labels, List<Operand> anchors, int ranks) {
     if (ranks == 1) {
-      return List.of(following(anchors.getFirst(), anchors));
+      return List.of(following(anchors.getFirst(), anchors, labels));
     }
-    Labels labels = product.labels();
+    
     Set<Mapping> found = new LinkedHashSet<>();
     for (Operand anchor : anchors) {
-      Mapping alone = adopt(Mapping.uncut(anchor.distribution().mesh()), anchor);
-      for (Mapping mapping : List.of(following(anchor, anchors), alone)) {
+      Mapping alone = adopt(Mapping.uncut(anchor.distribution().mesh()), anchor, labels);
+      for (Mapping mapping : List.of(following(anchor, anchors, labels), alone)) {
         found.add(mapping);
         found.addAll(usingIdleAxes(mapping, labels, equation));
       }
@@ -40,7 +41,7 @@ public final class Mappings {
     Mapping uncut = Mapping.uncut(Mesh.line(ranks));
     found.add(uncut);
     found.addAll(usingIdleAxes(uncut, labels, equation));
-    found.addAll(new Grids(equation, product).best(ranks));
+    found.addAll(new Grids(equation, product, labels).best(ranks));
     return found.stream().map(mapping -> blockingDiagonals(mapping, product)).distinct().toList();
   }
 
@@ -58,20 +59,20 @@ public final class Mappings {
   }
 
   /** The cuts of {@code leader}, and those of the others that fit beside them. */
-  private static Mapping following(Operand leader, List<Operand> others) {
-    Mapping mapping = adopt(Mapping.uncut(leader.distribution().mesh()), leader);
+  private static Mapping following(Operand leader, List<Operand> others, Labels cuttable) {
+    Mapping mapping = adopt(Mapping.uncut(leader.distribution().mesh()), leader, cuttable);
     for (Operand other : others) {
       if (other.distribution().mesh().equals(mapping.mesh())) {
-        mapping = adopt(mapping, other);
+        mapping = adopt(mapping, other, cuttable);
       }
     }
     return mapping;
   }
 
-  private static Mapping adopt(Mapping start, Operand value) {
+  private static Mapping adopt(Mapping start, Operand value, Labels cuttable) {
     Distribution distribution = value.distribution();
     Mapping mapping = start;
-    for (int label : value.labels().toArray()) {
+    for (int label : value.labels().filter(cuttable::contains).toArray()) {
       Placement cut = distribution.placement(Mapping.carrier(value.labels(), distribution, label));
       int[] idle = mapping.idleAxes();
       boolean fits = Arrays.stream(cut.meshAxes()).allMatch(a -> Arrays.binarySearch(idle, a) >= 0);

@@ -1,4 +1,6 @@
 package dev.tartan.plan.internal.program;
+import dev.tartan.plan.internal.mapping.Segments;
+import org.jspecify.annotations.Nullable;
 
 import dev.tartan.plan.internal.mapping.Mapping;
 import dev.tartan.plan.internal.mapping.Operand;
@@ -10,13 +12,14 @@ import java.util.List;
  * One distributed product. In each round, feed the inputs and run the kernel; then reduce.
  *
  * @param feeds the inputs, and last the mask if this step applies it
+ * @param segments how the sums are cut in reproducible mode, if they are
  */
 public record Step(
     List<Feed> feeds,
     Kernel kernel,
     Mapping mapping,
     Rounds rounds,
-    Reduction reduction,
+    Reduction reduction, @Nullable Segments segments,
     Operand result,
     double flops,
     List<Stage> stages) {

@@ -63,7 +63,7 @@ public final class Products {
     return alongLastAxis(a, b, true);
   }
 
-  /** A reduction and not an einsum, so that reproducible mode covers it. */
+  /** A reduction and not an einsum, which could not conjugate without a copy. */
   private static Value alongLastAxis(Value a, Value b, boolean conjugate) {
     requireSameExtent(a, a.ndim() - 1, b, b.ndim() - 1);
     return Aggregates.dot(a, b, conjugate, false, -1).astype(a.dtype().promote(b.dtype()));

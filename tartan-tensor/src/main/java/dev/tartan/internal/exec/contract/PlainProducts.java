@@ -1,4 +1,5 @@
 package dev.tartan.internal.exec.contract;
+import dev.tartan.array.internal.reduce.ReproducibleSum;
 
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.Parallel;
@@ -69,7 +70,7 @@ public final class PlainProducts {
         || !(operands.get(0) instanceof DenseShard a)
         || !(operands.get(1) instanceof DenseShard b)
         || a.dtype() != b.dtype()
-        || !hasNoOptions(contract)) {
+        || !hasNoOptions(contract) || ReproducibleSum.isEnabled()) {
       return null;
     }
     RankWorld world = a.world();

@@ -1,4 +1,6 @@
 package dev.tartan.internal.exec.contract;
+import dev.tartan.array.internal.reduce.ReproducibleSum;
+import dev.tartan.plan.internal.cost.Freedom;
 
 import dev.tartan.array.DType;
 import dev.tartan.array.Semiring;
@@ -32,8 +34,7 @@ public final class Plans {
       Spec spec,
       List<Storage> operands,
       DType dtype,
-      SemiringOps.Kind semiring,
-      String semiringName,
+      SemiringOps.Kind semiring, String semiringName, Freedom freedom,
       Problem.Output output,
       Machine machine,
       long memoryBytes) {}
@@ -60,7 +61,7 @@ public final class Plans {
             operands,
             dtype,
             arguments.semiring.kind(),
-            arguments.semiring.name(),
+            arguments.semiring.name(), freedom(dtype, arguments.semiring),
             new Problem.Output(
                 request.format(),
                 request.distribution(),
@@ -74,15 +75,20 @@ public final class Plans {
 
   /** What the planner needs to know of computing in a type that {@code semiring} computes in. */
   public static Arithmetic arithmetic(DType dtype, Semiring semiring) {
-    return arithmetic(dtype, SemiringOps.of(semiring).kind(), semiring.name());
-  }
+    SemiringOps ops = SemiringOps.of(semiring);
+ return arithmetic(dtype, ops.kind(), semiring.name(), freedom(dtype, ops)); }
 
-  private static Arithmetic arithmetic(DType dtype, SemiringOps.Kind semiring, String name) {
+ private static Freedom freedom(DType dtype, SemiringOps semiring) {
+ if (!ReproducibleSum.isEnabled()) { return Freedom.ANY_ORDER; }
+ if (!semiring.roundsSums(dtype)) { return Freedom.ANY_SUMS; }
+ return semiring.kind() == SemiringOps.Kind.PLUS_TIMES ? Freedom.SEGMENTS : Freedom.WHOLE_SUMS; }
+
+  private static Arithmetic arithmetic(DType dtype, SemiringOps.Kind semiring, String name, Freedom freedom) {
     double lanes = dtype.byteSize() / 8.0 * (dtype.isComplex() ? 2 : 1);
     // Only floating-point plus-times has a fused instruction for its two operations.
     boolean fused = semiring == SemiringOps.Kind.PLUS_TIMES && dtype.realType().isFloating();
     return new Arithmetic(
-        dtype.numpyName() + ", " + name, dtype.byteSize(), lanes * (fused ? 1 : 2));
+        dtype.numpyName() + ", " + name + (freedom == Freedom.ANY_ORDER ? "" : ", reproducible"), dtype.byteSize(), lanes * (fused ? 1 : 2), freedom);
   }
 
   private static Storage storage(Value tensor, DType computed) {
@@ -124,7 +130,7 @@ public final class Plans {
                 .formatted(target.mesh().size(), key.machine().ranks()));
       }
     }
-    Arithmetic arithmetic = arithmetic(key.dtype(), key.semiring(), key.semiringName());
+    Arithmetic arithmetic = arithmetic(key.dtype(), key.semiring(), key.semiringName(), key.freedom());
     long budget =
         key.memoryBytes() == Contract.DEFAULT_MEMORY
             ? Problem.budgetBesideExisting(key.operands(), key.machine())

@@ -1,4 +1,5 @@
 package dev.tartan.internal.exec.contract;
+import dev.tartan.plan.internal.mapping.Segments;
 
 import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Strided;
@@ -45,6 +46,8 @@ final class StepRun {
 
   /** This rank's shard of the result. Collective. */
   Term run() {
+ Segments segments = step.segments();
+ if (segments != null) { return Temporaries.freed(() -> addSegments(segments)); }
     if (step.outputPanelAxis() >= 0) {
       return step.result().storage().sparse()
           ? joinSparsePanels()
@@ -54,7 +57,16 @@ final class StepRun {
     return reduce(sums, Temporaries.freed(scope -> addRounds(sums, scope)));
   }
 
-  /** The partial result of all rounds, which run over a summed label. */
+  private Term addSegments(Segments segments) {
+ SegmentSums sums = new SegmentSums(product, segments);
+ Strided partials = sums.ofEach(feeder().fetch(0));
+ contracted();
+ timeline.roundDone(step);
+ Term sum = Term.of(sums.total(partials), labels);
+ timeline.lap(step.stages(), Stage.Kind.REDUCE, step.result().id());
+ return sum; }
+
+ /** The partial result of all rounds, which run over a summed label. */
   private Term addRounds(PartialSums sums, MemoryScope scope) {
     Feeder feeder = feeder();
     return switch (step.kernel()) {
