@@ -33,6 +33,10 @@ public sealed interface Einsum permits EinsumHandle {
    * Describes a contraction. The spec may leave out the output, repeat an index, use {@code ...}
    * and use as an index any character but a blank and {@code , . - >}. Axes of size 1 broadcast,
    * and types promote as in NumPy.
+   *
+   * <p>An index that the output repeats writes a diagonal, with the semiring's zero off it: {@code
+   * i->ii}. One that only the output has is broadcast, with its extent from the tensor given to
+   * {@link #plus}: {@code i->ij}.
    */
   static Einsum of(String spec, Tensor... operands) {
     return of(spec, List.of(operands));

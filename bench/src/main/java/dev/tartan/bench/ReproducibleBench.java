@@ -1,11 +1,13 @@
 package dev.tartan.bench;
-import dev.tartan.World;
-import dev.tartan.Tensor;
-import dev.tartan.Krylov;
-import dev.tartan.Einsum;
-import java.util.Arrays;
+
 import static dev.tartan.array.DType.FLOAT64;
+
+import dev.tartan.Einsum;
+import dev.tartan.Krylov;
+import dev.tartan.Tensor;
+import dev.tartan.World;
 import java.io.IOException;
+import java.util.Arrays;
 
 /** What reproducible mode costs: Tartan's side of {@code suites/reproducible.py}. */
 final class ReproducibleBench implements Suite {

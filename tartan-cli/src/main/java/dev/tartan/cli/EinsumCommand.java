@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -55,6 +56,12 @@ final class EinsumCommand implements Callable<Integer> {
   Semiring semiring = Semiring.PLUS_TIMES;
 
   @Option(
+      names = "--plus",
+      paramLabel = "FILE",
+      description = "Adds this tensor. It gives the extent of an index that only the output has.")
+  @Nullable Path addend;
+
+  @Option(
       names = "--memory",
       converter = Size.class,
       paramLabel = "SIZE",
@@ -78,7 +85,17 @@ final class EinsumCommand implements Callable<Integer> {
     if (output != null) {
       FileCalls.checkWritable(world, output);
     }
-    Einsum einsum = Einsum.of(spec, operands(world)).over(semiring);
+    List<Tensor> tensors =
+        read(world, Stream.concat(files.stream(), Stream.ofNullable(addend)).toList());
+    Einsum einsum = Einsum.of(spec, tensors.subList(0, files.size())).over(semiring);
+    if (addend != null) {
+      double one = SemiringOps.of(semiring).one();
+      // A whole number leaves integers as they are.
+      einsum =
+          Double.isFinite(one)
+              ? einsum.plus((long) one, tensors.getLast())
+              : einsum.plus(one, tensors.getLast());
+    }
     Explained run = ((EinsumHandle) (memory == null ? einsum : einsum.memory(memory))).explain();
     if (explain && world.rank() == 0) {
       System.err.println(run.table());
@@ -92,15 +109,15 @@ final class EinsumCommand implements Callable<Integer> {
   }
 
   /** A file that is named twice is read once. */
-  private List<Tensor> operands(World world) {
+  private List<Tensor> read(World world, List<Path> paths) {
     Map<Path, Tensor> read = new HashMap<>();
-    files.forEach(file -> read.computeIfAbsent(file, _ -> reading.read(world, file)));
+    paths.forEach(file -> read.computeIfAbsent(file, _ -> reading.read(world, file)));
     DType promoted = read.values().stream().map(Tensor::dtype).reduce(DType::promote).orElseThrow();
     DType dtype = SemiringOps.of(semiring).computeType(promoted);
     read.replaceAll(
         (file, tensor) ->
             tensor.isSparse() ? withZeroFill(file, withRoomForZero(tensor, dtype)) : tensor);
-    return files.stream().map(read::get).toList();
+    return paths.stream().map(read::get).toList();
   }
 
   /** Integers that can hold the zero are left to einsum, which keeps their infinities. */

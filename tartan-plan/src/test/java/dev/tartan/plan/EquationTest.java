@@ -67,7 +67,6 @@ class EquationTest {
           ijk->i      | 2x3       | operand 0 has 2 axes, shape [2, 3], but 'ijk' names 3 indices
           i...jk      | 2x3       | but 'i...jk' names 3 indices
           ij->ik      | 2x3       | output index 'k' is in no operand
-          ij->ii      | 2x3       | output index 'i' appears twice
           ...i->i     | 2x3       | the output needs a '...' too
           i->i->i     | 2         | more than one '->'
           i-i         | 2         | a stray '-'

@@ -1,36 +1,40 @@
 package dev.tartan.einsum;
+
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import dev.tartan.World;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.Test;
-import dev.tartan.Tensor;
-import dev.tartan.array.internal.Strided;
-import dev.tartan.fixtures.Spreads;
-import java.util.SplittableRandom;
-import dev.tartan.array.Semiring;
-import dev.tartan.array.internal.contract.Registers;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.tartan.array.internal.Parallel;
-import dev.tartan.array.NdArray;
-import java.util.List;
-import dev.tartan.Krylov;
-import java.util.function.Function;
-import dev.tartan.Einsum;
-import dev.tartan.array.DType;
+
 import dev.tartan.Comparisons;
-import org.junit.jupiter.api.BeforeEach;
+import dev.tartan.Einsum;
+import dev.tartan.Krylov;
+import dev.tartan.Tensor;
+import dev.tartan.World;
+import dev.tartan.array.DType;
+import dev.tartan.array.NdArray;
+import dev.tartan.array.Semiring;
 import dev.tartan.array.internal.Axes;
-import java.util.Arrays;
+import dev.tartan.array.internal.Parallel;
+import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.contract.Registers;
+import dev.tartan.fixtures.Spreads;
 import java.util.ArrayList;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.params.provider.CsvSource;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.stream.DoubleStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** In reproducible mode neither ranks, distributions, strides, threads nor budgets change a bit. */
 class ReproducibleEinsumTest {
+  private static final boolean SLOW = System.getenv("TARTAN_SLOW_TESTS") != null;
   private static final Semiring LOG_SUM =
-      Semiring.ofDouble("log-sum", Double.NEGATIVE_INFINITY, ReproducibleEinsumTest::logOfSum, 0, Double::sum);
+      Semiring.ofDouble(
+          "log-sum", Double.NEGATIVE_INFINITY, ReproducibleEinsumTest::logOfSum, 0, Double::sum);
 
   /** An einsum in which the operands that {@code storage} marks with an s are sparse. */
   private record Case(String spec, String storage, String sizes) {
@@ -39,7 +43,10 @@ class ReproducibleEinsumTest {
     }
 
     long[] shape(String term) {
-      return term.chars().mapToLong(index -> Long.parseLong(sizes.replaceAll(".*" + (char) index + "([0-9]+).*", "$1"))).toArray();
+      return term.chars()
+          .mapToLong(
+              index -> Long.parseLong(sizes.replaceAll(".*" + (char) index + "([0-9]+).*", "$1")))
+          .toArray();
     }
   }
 
@@ -47,8 +54,9 @@ class ReproducibleEinsumTest {
       List.of(
           new Case("ik,kj->ij", "dd", "i13 k600 j19"),
           new Case("ik,k->i", "dd", "i11 k700"),
-          new Case("ki,kj->ij", "dd", "k5000 i3 j4"),
-          new Case("k,k->", "dd", "k9001"),
+          new Case("ki,kj->ij", "dd", "k5000 i4 j5"),
+          new Case("k,k->", "dd", "k66001"),
+          new Case("ki,k->i", "dd", "k301 i21"),
           new Case("ij->", "d", "i70 j90"),
           new Case("bkil,lbjk->bij", "dd", "b2 i5 j9 k23 l17"),
           new Case("i,j->ij", "dd", "i9 j8"),
@@ -74,13 +82,21 @@ class ReproducibleEinsumTest {
 
   private static double logOfSum(double x, double y) {
     double top = Math.max(x, y);
-    return top == Double.NEGATIVE_INFINITY ? top : top + StrictMath.log1p(StrictMath.exp(-Math.abs(x - y)));
+    return top == Double.NEGATIVE_INFINITY
+        ? top
+        : top + StrictMath.log1p(StrictMath.exp(-Math.abs(x - y)));
   }
 
   /** Magnitudes far apart, so that any change in the order of a sum shows. */
-  private static NdArray values(SplittableRandom random, long[] shape, DType dtype, double density) {
+  private static NdArray values(
+      SplittableRandom random, long[] shape, DType dtype, double density) {
     double[] values = new double[(int) Axes.size(shape)];
-    Arrays.setAll(values, _ -> random.nextDouble() < density ? Math.scalb(random.nextGaussian(), random.nextInt(-5, 5)) : 0);
+    Arrays.setAll(
+        values,
+        _ ->
+            random.nextDouble() < density
+                ? Math.scalb(random.nextGaussian(), random.nextInt(-5, 5))
+                : 0);
     NdArray real = NdArray.of(values, shape);
     Strided array = Strided.of(real).astype(dtype);
     if (dtype.isComplex()) {
@@ -100,7 +116,8 @@ class ReproducibleEinsumTest {
     return operands;
   }
 
-  private static Einsum on(World world, Case einsum, List<NdArray> arrays, Semiring ring, SplittableRandom random) {
+  private static Einsum on(
+      World world, Case einsum, List<NdArray> arrays, Semiring ring, SplittableRandom random) {
     List<Tensor> tensors = new ArrayList<>();
     for (NdArray array : arrays) {
       Tensor tensor =
@@ -118,36 +135,61 @@ class ReproducibleEinsumTest {
     NdArray whole = Spreads.gather(result);
     double[] real = whole.real().toDoubleArray();
     return whole.dtype().isComplex()
-        ? DoubleStream.concat(Arrays.stream(real), Arrays.stream(whole.imag().toDoubleArray())).toArray()
+        ? DoubleStream.concat(Arrays.stream(real), Arrays.stream(whole.imag().toDoubleArray()))
+            .toArray()
         : real;
   }
 
-  private static void assertSameBitsEverywhere(Function<World, Tensor> program, String what) {
+  private static void assertSameBitsEverywhere(
+      Function<World, Tensor> program, String what, int... rankCounts) {
     double[] expected;
     try (Parallel.Budget _ = Parallel.limit(1)) {
       expected = parts(program.apply(World.local()));
     }
     assertArrayEquals(expected, parts(program.apply(World.local())), what + " on all threads");
-    for (int ranks : new int[] {2, 3, 4, 7}) {
-      World.run(ranks, world -> assertArrayEquals(expected, parts(program.apply(world)), what + " on " + ranks));
+    for (int ranks : SLOW || rankCounts.length == 0 ? new int[] {2, 3, 4, 7} : rankCounts) {
+      World.run(
+          ranks,
+          world -> assertArrayEquals(expected, parts(program.apply(world)), what + " on " + ranks));
     }
   }
 
   @ParameterizedTest
-  @CsvSource({"FLOAT64, plus-times", "FLOAT32, plus-times", "COMPLEX128, plus-times", "FLOAT32, min-plus", "FLOAT64, log-sum"})
+  @CsvSource({
+    "FLOAT64, plus-times",
+    "FLOAT32, plus-times",
+    "COMPLEX128, plus-times",
+    "FLOAT32, min-plus",
+    "FLOAT64, log-sum"
+  })
   void everyKindOfProduct(DType dtype, String semiring) {
     Semiring ring = semiring.equals(LOG_SUM.name()) ? LOG_SUM : Semiring.named(semiring);
     for (Case einsum : CASES) {
       List<NdArray> arrays = operands(einsum, dtype);
       Function<World, Tensor> program =
-          world -> on(world, einsum, arrays, ring, new SplittableRandom(einsum.hashCode() + 31L * world.size() + dtype.byteSize())).evaluate();
+          world ->
+              on(
+                      world,
+                      einsum,
+                      arrays,
+                      ring,
+                      new SplittableRandom(
+                          einsum.hashCode() + 31L * world.size() + dtype.byteSize()))
+                  .evaluate();
       enable();
-      assertSameBitsEverywhere(program, einsum.toString());
+      // A quick run gives each case one rank count, which changes with the type and the semiring.
+      int turn = CASES.indexOf(einsum) + dtype.byteSize() / 4 + semiring.length();
+      assertSameBitsEverywhere(program, einsum.toString(), new int[] {2, 3, 4, 7}[turn % 4]);
       double[] reproducible = parts(program.apply(World.local()));
       disable();
       double[] ordinary = parts(program.apply(World.local()));
-      double largest = Arrays.stream(ordinary).map(Math::abs).filter(Double::isFinite).max().orElseThrow();
-      assertArrayEquals(ordinary, reproducible, largest * (dtype == DType.FLOAT32 ? 1e-4 : 1e-12), einsum.toString());
+      double largest =
+          Arrays.stream(ordinary).map(Math::abs).filter(Double::isFinite).max().orElseThrow();
+      assertArrayEquals(
+          ordinary,
+          reproducible,
+          largest * (dtype == DType.FLOAT32 ? 1e-4 : 1e-12),
+          einsum.toString());
     }
   }
 
@@ -192,7 +234,8 @@ class ReproducibleEinsumTest {
           world -> {
             SplittableRandom random = new SplittableRandom(world.size());
             Tensor addend = Spreads.random(world, c, random);
-            return Einsum.of("ik,kj->ij", Spreads.random(world, a, random), Spreads.random(world, b, random))
+            return Einsum.of(
+                    "ik,kj->ij", Spreads.random(world, a, random), Spreads.random(world, b, random))
                 .mask(sparse ? addend.toSparse() : addend)
                 .plus(0.3, addend)
                 .evaluate();
@@ -244,7 +287,9 @@ class ReproducibleEinsumTest {
         world -> {
           SplittableRandom spread = new SplittableRandom(world.size());
           Tensor a = Spreads.random(world, matrix, spread);
-          Krylov.Solution solution = Krylov.cg(sparse ? a.toSparse() : a, Spreads.random(world, right, spread), 1e-12, 500);
+          Krylov.Solution solution =
+              Krylov.cg(
+                  sparse ? a.toSparse() : a, Spreads.random(world, right, spread), 1e-12, 500);
           assertTrue(solution.converged());
           return solution.x();
         },

@@ -186,7 +186,8 @@ public final class SemiringOps implements Semiring {
 
   /** Returns whether the order of a sum's terms can show in its bits. */
   public boolean roundsSums(DType dtype) {
-    return dtype.realType().isFloating() && (kind() == Kind.PLUS_TIMES || kind() == Kind.USER_DOUBLE);
+    return dtype.realType().isFloating()
+        && (kind() == Kind.PLUS_TIMES || kind() == Kind.USER_DOUBLE);
   }
 
   @Override

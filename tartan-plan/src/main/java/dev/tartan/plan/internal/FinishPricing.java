@@ -7,9 +7,12 @@ import dev.tartan.plan.internal.cost.Machine;
 import dev.tartan.plan.internal.cost.Storage;
 import dev.tartan.plan.internal.cost.Traffic;
 import dev.tartan.plan.internal.mapping.Operand;
+import dev.tartan.plan.internal.mapping.Spread;
 import dev.tartan.plan.internal.program.Finish;
 import dev.tartan.plan.internal.program.Stage;
 import dev.tartan.plan.internal.program.Step;
+import dev.tartan.plan.internal.spec.Equation;
+import dev.tartan.plan.internal.spec.Labels;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -30,9 +33,11 @@ final class FinishPricing {
     boolean isView = last.kernel() == Step.Kernel.VIEW;
     double held = isView ? Stage.peakBytes(last.stages()) : product.storage().shardBytes();
     FinishPricing pricing = new FinishPricing(problem.machine(), held);
+    Spread spread = problem.spread(product.distribution());
+    Storage made = spread == null ? product.storage() : pricing.spread(problem, product, spread);
     Distribution target =
-        Objects.requireNonNullElse(problem.output().target(), product.distribution());
-    Storage result = pricing.move(product.id(), product.storage(), target);
+        Objects.requireNonNullElse(problem.output().target(), made.distribution());
+    Storage result = pricing.move(spread == null ? product.id() : Operand.SPREAD, made, target);
     Storage addend = problem.output().addend();
     if (addend != null) {
       pricing.add(result, pricing.move(Operand.ADDEND, addend, target));
@@ -41,7 +46,28 @@ final class FinishPricing {
     if (sparse && !result.sparse()) {
       pricing.sparsify(result);
     }
-    return new Finish(target, sparse, List.copyOf(pricing.stages));
+    return new Finish(target, sparse, spread, List.copyOf(pricing.stages));
+  }
+
+  private Storage spread(Problem problem, Operand product, Spread spread) {
+    Storage source = move(product.id(), product.storage(), spread.product());
+    Storage mask = problem.output().mask();
+    mask = mask == null ? null : move(Operand.MASK, mask, spread.result());
+    Storage result = Storage.dense(spread.result(), source.elementBytes(), false);
+    double scratch = mask == null ? 0 : result.shardEntries();
+    if (problem.keepsSparse()) {
+      Equation equation = problem.equation();
+      double copies = equation.size(equation.written().union(Labels.NONE).minus(equation.output()));
+      double entries =
+          mask != null && problem.output().hasPattern()
+              ? mask.entries()
+              : source.entries() * copies;
+      result = Storage.sparse(spread.result(), source.elementBytes(), entries);
+      scratch = 3 * result.shardBytes();
+    }
+    double seconds = machine.seconds(Cost.MEMORY_BYTE, result.shardBytes() + scratch);
+    stage(Stage.Kind.SPREAD, Operand.SPREAD, new Effort(seconds, 0, result.shardBytes(), scratch));
+    return result;
   }
 
   private Storage move(int id, Storage from, Distribution target) {

@@ -45,7 +45,8 @@ final class LastingCopies {
               step.kernel(),
               step.mapping(),
               step.rounds(),
-              step.reduction(), step.segments(),
+              step.reduction(),
+              step.segments(),
               step.result(),
               step.flops(),
               holding(step.stages(), kept - counted)));
@@ -54,7 +55,11 @@ final class LastingCopies {
     return new Program(
         program.problem(),
         List.copyOf(steps),
-        new Finish(finish.distribution(), finish.sparse(), holding(finish.stages(), kept)));
+        new Finish(
+            finish.distribution(),
+            finish.sparse(),
+            finish.spread(),
+            holding(finish.stages(), kept)));
   }
 
   private static boolean movesSparse(Feed feed) {

@@ -1,8 +1,8 @@
 package dev.tartan.plan.internal;
-import dev.tartan.plan.internal.cost.Machine;
-import dev.tartan.plan.internal.cost.Freedom;
 
 import dev.tartan.plan.internal.cost.Costs;
+import dev.tartan.plan.internal.cost.Freedom;
+import dev.tartan.plan.internal.cost.Machine;
 import dev.tartan.plan.internal.cost.Storage;
 import dev.tartan.plan.internal.mapping.Operand;
 import dev.tartan.plan.internal.program.Program;
@@ -36,7 +36,8 @@ public final class Planner {
         IntStream.range(0, equation.operandCount())
             .mapToObj(id -> new Operand(id, equation.input(id), problem.operands().get(id)))
             .toList();
-    Storage maskStorage = problem.output().mask();
+    // A mask with more axes than the product waits for the finish.
+    Storage maskStorage = equation.spreads() ? null : problem.output().mask();
     this.mask =
         maskStorage == null ? null : new Operand(Operand.MASK, equation.output(), maskStorage);
     this.products =
@@ -45,11 +46,17 @@ public final class Planner {
             operands.stream().map(Operand::term).toList(),
             mask != null && problem.output().hasPattern() ? mask.term() : null,
             problem.wantsSparseProduct(),
-            new KernelCost(machineForOrder(problem), problem.arithmetic())); }
+            new KernelCost(machineForOrder(problem), problem.arithmetic()));
+  }
 
- /** The order of the products shows in the bits, so reproducible mode keeps the machine out of it. */
- private static Machine machineForOrder(Problem problem) {
- return problem.arithmetic().freedom() == Freedom.ANY_ORDER ? problem.machine() : new Machine(1, 1, Long.MAX_VALUE, Costs.DEFAULT); }
+  /**
+   * The order of the products shows in the bits, so reproducible mode keeps the machine out of it.
+   */
+  private static Machine machineForOrder(Problem problem) {
+    return problem.arithmetic().freedom() == Freedom.ANY_ORDER
+        ? problem.machine()
+        : new Machine(1, 1, Long.MAX_VALUE, Costs.DEFAULT);
+  }
 
   /**
    * The fastest plan within the memory budget.
@@ -105,7 +112,7 @@ public final class Planner {
     }
     boolean densifies =
         !problem.hasSparseResult()
-            && problem.equation().output().count() > 0
+            && problem.equation().written().count() > 0
             && problem.operands().stream().anyMatch(Storage::sparse);
     String advice = densifies ? "; the result is dense, and sparseOutput() may need less" : "";
     throw problem

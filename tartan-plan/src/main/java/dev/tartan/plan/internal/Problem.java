@@ -5,6 +5,7 @@ import dev.tartan.plan.internal.cost.Arithmetic;
 import dev.tartan.plan.internal.cost.Costs;
 import dev.tartan.plan.internal.cost.Machine;
 import dev.tartan.plan.internal.cost.Storage;
+import dev.tartan.plan.internal.mapping.Spread;
 import dev.tartan.plan.internal.spec.Equation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,7 @@ public record Problem(
       if (this != NATURAL) {
         return this == SPARSE;
       }
-      if (equation.output().count() == 0 || hasDenseAddend) {
+      if (equation.written().count() == 0 || hasDenseAddend) {
         return false;
       }
       for (int operand = 0; operand < sparse.size(); operand++) {
@@ -119,7 +120,29 @@ public record Problem(
 
   /** Whether the last step should keep its output sparse, if its kernel is. */
   boolean wantsSparseProduct() {
-    return hasSparseResult() && !hasDenseAddend() && equation.output().count() > 0;
+    return keepsSparse() && equation.output().count() > 0;
+  }
+
+  /** Whether the result is sparse already before the addend joins it. */
+  public boolean keepsSparse() {
+    return hasSparseResult() && !hasDenseAddend();
+  }
+
+  /** How a product that lies so gets the result's axes; null if it has them. */
+  @Nullable Spread spread(Distribution product) {
+    if (!equation.spreads()) {
+      return null;
+    }
+    Distribution target = output.target();
+    return target == null ? Spread.from(equation, product) : Spread.toward(equation, target);
+  }
+
+  /** Where the product must lie, if anywhere. */
+  @Nullable Distribution productTarget() {
+    Distribution target = output.target();
+    return target != null && equation.spreads()
+        ? Spread.toward(equation, target).product()
+        : target;
   }
 
   private boolean hasDenseAddend() {

@@ -6,6 +6,7 @@ import dev.tartan.plan.internal.cost.Arithmetic;
 import dev.tartan.plan.internal.cost.Machine;
 import dev.tartan.plan.internal.cost.Storage;
 import dev.tartan.plan.internal.spec.Equation;
+import dev.tartan.plan.internal.spec.Spec;
 import dev.tartan.plan.internal.spec.Subscripts;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,7 +28,8 @@ public record Scenario(String spec, Map<String, Long> sizes, Map<Integer, Long> 
    * @throws IllegalArgumentException if the sizes or entry counts do not fit the spec
    */
   public Problem on(Machine machine, Arithmetic arithmetic) {
-    List<long[]> shapes = shapes(Subscripts.parse(spec));
+    Subscripts subscripts = Subscripts.parse(spec);
+    List<long[]> shapes = shapes(subscripts);
     for (int operand : entries.keySet()) {
       if (operand < 0 || operand >= shapes.size()) {
         throw error("there is no operand " + operand + "; they are 0 to " + (shapes.size() - 1));
@@ -37,7 +39,25 @@ public record Scenario(String spec, Map<String, Long> sizes, Map<Integer, Long> 
     for (long[] shape : shapes) {
       operands.add(storage(operands.size(), split(shape, machine.ranks()), arithmetic));
     }
-    return Problem.plain(Equation.of(spec, shapes), operands, arithmetic, machine);
+    List<String> named =
+        subscripts.output().stream().filter(index -> !index.equals(Subscripts.ELLIPSIS)).toList();
+    if (named.stream().allMatch(index -> isInOperand(subscripts, index))) {
+      return Problem.plain(Equation.of(spec, shapes), operands, arithmetic, machine);
+    }
+    // Only an addend can give a broadcast index its extent.
+    long[] shape = named.stream().mapToLong(this::size).toArray();
+    Storage addend = Storage.dense(split(shape, machine.ranks()), arithmetic.elementBytes(), false);
+    return new Problem(
+        Equation.of(Spec.of(spec), shapes, shape),
+        operands,
+        arithmetic,
+        new Problem.Output(Problem.Format.NATURAL, null, addend, null, false),
+        machine,
+        Problem.defaultBudget(operands, machine));
+  }
+
+  private static boolean isInOperand(Subscripts subscripts, String index) {
+    return subscripts.inputs().stream().anyMatch(term -> term.contains(index));
   }
 
   /**
@@ -78,7 +98,7 @@ public record Scenario(String spec, Map<String, Long> sizes, Map<Integer, Long> 
       shapes.add(term.stream().mapToLong(this::size).toArray());
     }
     for (String name : sizes.keySet()) {
-      if (subscripts.inputs().stream().noneMatch(term -> term.contains(name))) {
+      if (!isInOperand(subscripts, name) && !subscripts.output().contains(name)) {
         throw error("a size is given for '" + name + "', which is not one of its indices");
       }
     }

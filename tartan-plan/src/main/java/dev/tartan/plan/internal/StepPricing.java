@@ -1,5 +1,4 @@
 package dev.tartan.plan.internal;
-import dev.tartan.plan.internal.mapping.Segments;
 
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.Mesh;
@@ -14,6 +13,7 @@ import dev.tartan.plan.internal.mapping.Mapping;
 import dev.tartan.plan.internal.mapping.Operand;
 import dev.tartan.plan.internal.mapping.Reduction;
 import dev.tartan.plan.internal.mapping.Rounds;
+import dev.tartan.plan.internal.mapping.Segments;
 import dev.tartan.plan.internal.program.Feed;
 import dev.tartan.plan.internal.program.Stage;
 import dev.tartan.plan.internal.program.Step;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class StepPricing {
   private static final long BINS_PER_ELEMENT = 48;
 
- private final Task task;
+  private final Task task;
   private final Machine machine;
   private final int elementBytes;
   private final Mapping mapping;
@@ -76,7 +76,9 @@ final class StepPricing {
         kernel,
         mapping,
         rounds,
-        reduction, task.segments(), new Operand(task.resultId(), product.output(), result),
+        reduction,
+        task.segments(),
+        new Operand(task.resultId(), product.output(), result),
         kernel == Step.Kernel.VIEW ? 0 : product.flops(task::extent),
         List.copyOf(stages));
   }
@@ -181,7 +183,11 @@ final class StepPricing {
     double copies = copiedInputBytes() + maskingBytes(partial);
     double seconds =
         cost.seconds(local, this::localExtent) + machine.seconds(Cost.MEMORY_BYTE, 2 * copies);
-    double scratch = cost.scratchBytes(local, this::localExtent) + copies + overlappedBytes + segmentBytes(partial);
+    double scratch =
+        cost.scratchBytes(local, this::localExtent)
+            + copies
+            + overlappedBytes
+            + segmentBytes(partial);
     // Dense kernels write or add into their place; sparse ones return a block to be merged.
     if (rounds.count() > 1 && !local.drivers().isEmpty()) {
       Storage merged = panelAxis < 0 ? partial : result;
@@ -220,11 +226,15 @@ final class StepPricing {
   }
 
   /** The sum of each segment, and the bins that add them: those of this rank, and their merger. */
- private double segmentBytes(Storage partial) {
- Segments segments = task.segments();
- return segments == null ? 0 : partial.shardBytes() * (double) (segments.count((long) localExtent(segments.label())) + BINS_PER_ELEMENT); }
+  private double segmentBytes(Storage partial) {
+    Segments segments = task.segments();
+    return segments == null
+        ? 0
+        : partial.shardBytes()
+            * (double) (segments.count((long) localExtent(segments.label())) + BINS_PER_ELEMENT);
+  }
 
- private Storage panelOf(Storage whole, int axis) {
+  private Storage panelOf(Storage whole, int axis) {
     return whole.in(rounds.evenPanelOf(whole.distribution(), axis, 0));
   }
 

@@ -1,5 +1,4 @@
 package dev.tartan.plan.internal;
-import dev.tartan.plan.internal.mapping.Segments;
 
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.Placement;
@@ -10,6 +9,7 @@ import dev.tartan.plan.internal.mapping.Mappings;
 import dev.tartan.plan.internal.mapping.Operand;
 import dev.tartan.plan.internal.mapping.Reduction;
 import dev.tartan.plan.internal.mapping.Rounds;
+import dev.tartan.plan.internal.mapping.Segments;
 import dev.tartan.plan.internal.program.Stage;
 import dev.tartan.plan.internal.program.Step;
 import dev.tartan.plan.internal.sequence.Product;
@@ -52,12 +52,15 @@ final class StepSearch {
     long[] shape = equation.shape(product.output());
     int ranks = task.problem().machine().ranks();
     Segments segments = task.segments();
- for (Mapping found : Mappings.candidates(equation, product, task.cuttable(), anchors(), ranks)) {
- Mapping mapping = segments == null ? found : segments.aligning(found);
+    for (Mapping found :
+        Mappings.candidates(equation, product, task.cuttable(), anchors(), ranks)) {
+      Mapping mapping = segments == null ? found : segments.aligning(found);
       Distribution partial = mapping.distribute(product.output(), shape);
       for (Reduction reduction :
           Reduction.candidates(partial, mapping.meshAxes(product.summed()))) {
-        if (segments == null || !reduction.scatters()) { inOneRound.add(price(mapping, reduction, Rounds.ONE)); }
+        if (segments == null || !reduction.scatters()) {
+          inOneRound.add(price(mapping, reduction, Rounds.ONE));
+        }
       }
     }
     inOneRound.sort(Comparator.comparingDouble(Option::seconds));
@@ -65,7 +68,7 @@ final class StepSearch {
 
   private List<Operand> anchors() {
     List<Operand> anchors = new ArrayList<>(task.inputs());
-    Distribution target = task.problem().output().target();
+    Distribution target = task.problem().productTarget();
     if (task.last() && target != null) {
       anchors.add(new Operand(task.resultId(), equation.output(), Storage.dense(target, 1, false)));
     }
@@ -138,7 +141,8 @@ final class StepSearch {
   private int[] roundLabels(Step step) {
     Labels output = task.product().output();
     Distribution result = step.reduction().result();
-    return task.product().labels().stream().filter(l -> task.segments() == null && (task.cutsSums() || output.contains(l)))
+    return task.product().labels().stream()
+        .filter(l -> task.segments() == null && (task.cutsSums() || output.contains(l)))
         .filter(l -> !output.contains(l) || result.placement(output.indexOf(l)).parts() == 1)
         .filter(l -> task.inputs().stream().noneMatch(input -> input.labels().hasRepeats()))
         .filter(label -> panelUnit(step, label) < equation.extent(label))

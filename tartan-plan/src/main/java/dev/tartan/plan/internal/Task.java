@@ -1,12 +1,12 @@
 package dev.tartan.plan.internal;
-import dev.tartan.plan.internal.mapping.Segments;
-import org.jspecify.annotations.Nullable;
-import dev.tartan.plan.internal.spec.Labels;
-import dev.tartan.plan.internal.cost.Freedom;
 
+import dev.tartan.plan.internal.cost.Freedom;
 import dev.tartan.plan.internal.mapping.Operand;
+import dev.tartan.plan.internal.mapping.Segments;
 import dev.tartan.plan.internal.sequence.Product;
+import dev.tartan.plan.internal.spec.Labels;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A product that is ready to be mapped, since it is known where its inputs lie.
@@ -28,17 +28,29 @@ record Task(
   }
 
   /** Whether sums may be cut anywhere, over ranks or rounds. */
- boolean cutsSums() { return problem.arithmetic().freedom().cutsSums(); }
+  boolean cutsSums() {
+    return problem.arithmetic().freedom().cutsSums();
+  }
 
- @Nullable Segments segments() {
- return problem.arithmetic().freedom() == Freedom.SEGMENTS ? Segments.of(problem.equation(), product) : null; }
+  @Nullable Segments segments() {
+    return problem.arithmetic().freedom() == Freedom.SEGMENTS
+        ? Segments.of(problem.equation(), product)
+        : null;
+  }
 
- /** The labels that a mapping may cut. */
- Labels cuttable() {
- Segments segments = segments();
- return product.labels().filter(label -> cutsSums() || product.output().contains(label) || (segments != null && segments.label() == label)); }
+  /** The labels that a mapping may cut. */
+  Labels cuttable() {
+    Segments segments = segments();
+    return product
+        .labels()
+        .filter(
+            label ->
+                cutsSums()
+                    || product.output().contains(label)
+                    || (segments != null && segments.label() == label));
+  }
 
- double extent(int label) {
+  double extent(int label) {
     return (double) problem.equation().extent(label);
   }
 }

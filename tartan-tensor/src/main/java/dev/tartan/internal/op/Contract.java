@@ -77,6 +77,12 @@ public record Contract(
     return operands - (beta == null ? 0 : 1) - (masking == Masking.NONE ? 0 : 1);
   }
 
+  /** Binds the spec to the shapes of all operands, the addend and the mask among them. */
+  public Equation equation(List<long[]> shapes) {
+    int factors = factors(shapes.size());
+    return Equation.of(spec, shapes.subList(0, factors), beta == null ? null : shapes.get(factors));
+  }
+
   /** Returns the type of all arithmetic, given the common type of the factors and the addend. */
   public DType dtype(DType common) {
     // Outside plus-times an integer's limits are infinities, which widening would make finite.
@@ -113,7 +119,7 @@ public record Contract(
     List<TensorType> summed = operands.subList(0, factors.size() + (beta == null ? 0 : 1));
     DType dtype =
         dtype(summed.stream().map(TensorType::dtype).reduce(DType::promote).orElseThrow());
-    Equation equation = Equation.of(spec, factors.stream().map(TensorType::shape).toList());
+    Equation equation = equation(operands.stream().map(TensorType::shape).toList());
     TensorType last = operands.getLast();
     boolean hasPattern =
         masking != Masking.NONE
@@ -125,7 +131,7 @@ public record Contract(
             factors.stream().map(TensorType::isSparse).toList(),
             beta != null && !summed.getLast().isSparse(),
             hasPattern);
-    long[] shape = equation.shape(equation.output());
+    long[] shape = equation.shape(equation.written());
     return List.of(
         sparse
             ? TensorType.sparse(dtype, Scalar.zeroOf(semiring, dtype), shape)

@@ -122,7 +122,10 @@ final class Lowering {
     long[] vectorShape =
         spread(equation.input(1 - matrix).toArray(), operands.get(1 - matrix).shape(), space);
     long[] resultShape = spread(equation.output().toArray(), node.result().shape(), space);
-    if (vectorShape == null || resultShape == null || equation.input(matrix).hasRepeats()) {
+    if (equation.spreads()
+        || vectorShape == null
+        || resultShape == null
+        || equation.input(matrix).hasRepeats()) {
       return null;
     }
     int[] summed =

@@ -1,5 +1,4 @@
 package dev.tartan.array.internal.contract;
-import dev.tartan.array.internal.reduce.ReproducibleSum;
 
 import dev.tartan.array.DType;
 import dev.tartan.array.Semiring;
@@ -11,6 +10,7 @@ import dev.tartan.array.internal.copy.Axis;
 import dev.tartan.array.internal.copy.Copy;
 import dev.tartan.array.internal.copy.CopyPlan;
 import dev.tartan.array.internal.copy.Nests;
+import dev.tartan.array.internal.reduce.ReproducibleSum;
 import java.lang.ref.Reference;
 import java.util.Arrays;
 import java.util.List;
@@ -25,7 +25,8 @@ import java.util.stream.IntStream;
  * computes in, and the output must not overlap an operand.
  *
  * <p>The result's bits depend on the operands' values, shapes and strides, the number of threads
- * and the machine, and never on timing or addresses. In reproducible mode neither strides nor threads matter; see {@link OrderedProduct}.
+ * and the machine, and never on timing or addresses. In reproducible mode neither strides nor
+ * threads matter; see {@link OrderedProduct}.
  */
 public final class Contraction {
   private Contraction() {}
@@ -44,11 +45,11 @@ public final class Contraction {
     requireOutput(out, ring, a, b);
     boolean empty = a.size() == 0 || b.size() == 0 || out.size() == 0;
     try {
- if (!empty && ring.roundsSums(out.dtype()) && ReproducibleSum.isEnabled()) {
- new OrderedProduct(ring, aLabels, bLabels, outLabels).run(a, b, out, accumulate);
- return;
- }
- Shortcut shortcut =
+      if (!empty && ring.roundsSums(out.dtype()) && ReproducibleSum.isEnabled()) {
+        new OrderedProduct(ring, aLabels, bLabels, outLabels).run(a, b, out, accumulate);
+        return;
+      }
+      Shortcut shortcut =
           empty ? null : Shortcuts.find(a, aLabels, b, bLabels, out, outLabels, ring);
       if (shortcut != null) {
         shortcut.run(a.address(), b.address(), out.address(), accumulate);

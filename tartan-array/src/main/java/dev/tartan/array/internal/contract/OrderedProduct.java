@@ -1,17 +1,18 @@
 package dev.tartan.array.internal.contract;
-import dev.tartan.array.internal.elementwise.Ufunc;
-import dev.tartan.array.internal.Strides;
-import dev.tartan.array.internal.Strided;
-import dev.tartan.array.internal.SemiringOps;
-import java.lang.ref.Reference;
-import dev.tartan.array.internal.elementwise.Op;
+
+import dev.tartan.array.DType;
 import dev.tartan.array.internal.MemoryScope;
+import dev.tartan.array.internal.SemiringOps;
+import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.Strides;
+import dev.tartan.array.internal.copy.Axis;
+import dev.tartan.array.internal.copy.Axis.Role;
+import dev.tartan.array.internal.elementwise.Op;
+import dev.tartan.array.internal.elementwise.Ufunc;
+import java.lang.ref.Reference;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import dev.tartan.array.DType;
-import dev.tartan.array.internal.copy.Axis;
-import java.util.ArrayList;
-import dev.tartan.array.internal.copy.Axis.Role;
 
 /**
  * The dense contraction of reproducible mode. The bits of an element depend on its terms and on the
@@ -92,7 +93,8 @@ final class OrderedProduct {
       return;
     }
     // A job reorders its axes, so the summed ones stay outside it.
-    Job outputs = new Job(ring, Job.Operand.of(a), Job.Operand.of(b), Job.Operand.of(out), kept, add);
+    Job outputs =
+        new Job(ring, Job.Operand.of(a), Job.Operand.of(b), Job.Operand.of(out), kept, add);
     try {
       OrderedTiles tiles = plusTimes ? OrderedTiles.find(outputs, summed) : null;
       if (tiles != null) {
@@ -119,7 +121,8 @@ final class OrderedProduct {
   private static Strided along(List<Axis> nest, Strided array, Role role) {
     long[] shape = nest.reversed().stream().mapToLong(Axis::extent).toArray();
     long bytes = array.dtype().byteSize();
-    long[] strides = nest.reversed().stream().mapToLong(axis -> axis.stride(role) / bytes).toArray();
+    long[] strides =
+        nest.reversed().stream().mapToLong(axis -> axis.stride(role) / bytes).toArray();
     return array.view(Strides.of(shape, strides, array.layout().offset()));
   }
 }

@@ -1,13 +1,14 @@
 package dev.tartan.array.internal.contract;
-import dev.tartan.array.internal.copy.Odometer;
-import dev.tartan.array.internal.copy.Nests;
-import java.util.List;
+
 import dev.tartan.array.internal.copy.Axis;
+import dev.tartan.array.internal.copy.Nests;
+import dev.tartan.array.internal.copy.Odometer;
 import java.util.ArrayList;
+import java.util.List;
 
 /**
- * The axes that an {@link OrderedProduct} sums, walked in blocks of {@link #DEPTH} points. The blocks
- * follow from the extents alone, whatever the strides. One thread uses an instance.
+ * The axes that an {@link OrderedProduct} sums, walked in blocks of {@link #DEPTH} points. The
+ * blocks follow from the extents alone, whatever the strides. One thread uses an instance.
  */
 final class OrderedSums {
   /** The terms that are added one after another before they join the total. It decides the bits. */
@@ -19,24 +20,33 @@ final class OrderedSums {
   /** The same in the second operand. */
   final long[] inB;
 
-  private final List<Axis> axes = new ArrayList<>();
+  private final List<Axis> axes;
   private final long count;
   private long first;
 
   /** Prepares to walk axes that are given innermost first. */
   OrderedSums(List<Axis> summed) {
+    axes = joined(summed);
+    count = Nests.count(axes);
+    inA = new long[(int) Math.min(DEPTH, count)];
+    inB = new long[inA.length];
+    tabulate();
+  }
+
+  /** The same points in the same order, with adjoining axes joined. */
+  static List<Axis> joined(List<Axis> summed) {
+    List<Axis> axes = new ArrayList<>();
     for (Axis axis : summed) {
       Axis last = axes.isEmpty() ? null : axes.getLast();
-      if (last != null && last.a() * last.extent() == axis.a() && last.b() * last.extent() == axis.b()) {
+      if (last != null
+          && last.a() * last.extent() == axis.a()
+          && last.b() * last.extent() == axis.b()) {
         axes.set(axes.size() - 1, last.withExtent(last.extent() * axis.extent()));
       } else {
         axes.add(axis);
       }
     }
-    count = Nests.count(axes);
-    inA = new long[(int) Math.min(DEPTH, count)];
-    inB = new long[inA.length];
-    tabulate();
+    return axes;
   }
 
   /** Moves to the next block, or returns false and starts again if this was the last. */

@@ -1,19 +1,21 @@
 package dev.tartan.array.internal.contract;
-import dev.tartan.array.internal.Strided;
-import dev.tartan.array.internal.Simd;
-import dev.tartan.array.internal.Raw;
-import dev.tartan.array.internal.Parallel;
-import dev.tartan.array.internal.copy.Odometer;
-import org.jspecify.annotations.Nullable;
-import dev.tartan.array.internal.copy.Nests;
-import java.util.List;
-import dev.tartan.array.internal.Interruption;
-import dev.tartan.array.internal.copy.Axis;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.Arrays;
-import static dev.tartan.array.internal.contract.Registers.TILE_ROW_BYTES;
+
 import static dev.tartan.array.internal.contract.Registers.TILE_ROWS;
+import static dev.tartan.array.internal.contract.Registers.TILE_ROW_BYTES;
+
+import dev.tartan.array.internal.Interruption;
+import dev.tartan.array.internal.Parallel;
+import dev.tartan.array.internal.Raw;
+import dev.tartan.array.internal.Simd;
+import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.copy.Axis;
 import dev.tartan.array.internal.copy.Axis.Role;
+import dev.tartan.array.internal.copy.Nests;
+import dev.tartan.array.internal.copy.Odometer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs an {@link OrderedProduct} in the SIMD kernel's register tiles. A thread takes a block of the
@@ -53,13 +55,16 @@ final class OrderedTiles {
     columns = Nests.sorted(groups.n(), Role.B);
     bytes = outputs.dtype().byteSize();
     tileColumns = (int) TILE_ROW_BYTES / bytes;
-    threads = Parallel.parts((long) ((double) outputs.work() * (double) Nests.count(summed)), WORK_PER_THREAD);
+    threads =
+        Parallel.parts(
+            (long) ((double) outputs.work() * (double) Nests.count(summed)), WORK_PER_THREAD);
     long m = Nests.count(rows);
     long n = Nests.count(columns);
     long down = Math.ceilDiv(m, BLOCK);
     long across = Math.ceilDiv(n, BLOCK);
     // A few blocks must go evenly among the threads.
-    for (long all; (all = down * across * Nests.count(batch)) % threads != 0 && all < 8L * threads; ) {
+    for (long all;
+        (all = down * across * Nests.count(batch)) % threads != 0 && all < 8L * threads; ) {
       if (m / down >= n / across) {
         down++;
       } else {
@@ -78,7 +83,10 @@ final class OrderedTiles {
     long m = Nests.count(groups.m());
     long n = Nests.count(groups.n());
     SimdKernel kernel = Kernels.simd(outputs);
-    if (kernel == null || TILE_ROW_BYTES < 4L * Double.BYTES || Math.min(m, n) < 3 || (double) m * (double) n * (double) Nests.count(summed) < LEAST_WORK) {
+    if (kernel == null
+        || TILE_ROW_BYTES < 4L * Double.BYTES
+        || Math.min(m, n) < 3
+        || (double) m * (double) n * (double) Nests.count(summed) < LEAST_WORK) {
       return null;
     }
     boolean narrow = n < m && n * outputs.dtype().byteSize() < TILE_ROW_BYTES;
@@ -98,7 +106,8 @@ final class OrderedTiles {
         (int) Math.min(threads, blocks),
         _ -> {
           OrderedSums sums = new OrderedSums(summed);
-          long elements = (long) sums.depth() * (blockRows + blockColumns) + (long) blockRows * blockColumns;
+          long elements =
+              (long) sums.depth() * (blockRows + blockColumns) + (long) blockRows * blockColumns;
           Strided scratch = Strided.empty(outputs.dtype(), elements);
           try {
             Worker worker = new Worker(sums, scratch.address());
@@ -165,8 +174,16 @@ final class OrderedTiles {
         Interruption.check();
         long a = outputs.a().address() + at.a() + sums.startInA();
         long b = outputs.b().address() + at.b() + sums.startInB();
-        pack(b, across.inOperand, 0, padded(across.count, tileColumns), sums.inB, tileColumns, bPanel);
-        TileSteps steps = new TileSteps(sums.depth(), (long) TILE_ROWS * bytes, TILE_ROW_BYTES, add ? -1 : 0);
+        pack(
+            b,
+            across.inOperand,
+            0,
+            padded(across.count, tileColumns),
+            sums.inB,
+            tileColumns,
+            bPanel);
+        TileSteps steps =
+            new TileSteps(sums.depth(), (long) TILE_ROWS * bytes, TILE_ROW_BYTES, add ? -1 : 0);
         for (int first = 0; first < down.count; first += NEAR_ROWS) {
           int end = Math.min(first + NEAR_ROWS, padded(down.count, TILE_ROWS));
           pack(a, down.inOperand, first, end, sums.inA, TILE_ROWS, aPanel);
@@ -182,13 +199,21 @@ final class OrderedTiles {
       for (int j = 0; j < across.count; j += tileColumns) {
         long c = buffer + (long) j * bytes;
         for (int i = first; i < end; i += TILE_ROWS) {
-          kernel.tile2(steps, aPanel + (i - first) * lineBytes, bPanel + j * lineBytes, bufferRows, i, c, c + Simd.VECTOR_BYTES);
+          kernel.tile2(
+              steps,
+              aPanel + (i - first) * lineBytes,
+              bPanel + j * lineBytes,
+              bufferRows,
+              i,
+              c,
+              c + Simd.VECTOR_BYTES);
         }
       }
     }
 
     /** Lays lines out in strips of a tile's width, each of which the kernel reads as one run. */
-    private void pack(long source, long[] lines, int from, int to, long[] terms, int width, long panel) {
+    private void pack(
+        long source, long[] lines, int from, int to, long[] terms, int width, long panel) {
       int depth = sums.depth();
       // A few terms at a time, so that the source is read in runs whichever way it lies.
       int few = depth > 1 && Math.abs(terms[1] - terms[0]) > 2L * bytes ? 8 : depth;
@@ -197,13 +222,29 @@ final class OrderedTiles {
         for (int strip = from; strip < to; strip += width) {
           long target = panel + ((long) (strip - from) * depth + (long) first * width) * bytes;
           for (int line = 0; line < width; line += 4) {
-            packFour(source, lines, strip + line, terms, first, end, target + (long) line * bytes, (long) width * bytes);
+            packFour(
+                source,
+                lines,
+                strip + line,
+                terms,
+                first,
+                end,
+                target + (long) line * bytes,
+                (long) width * bytes);
           }
         }
       }
     }
 
-    private void packFour(long source, long[] lines, int line, long[] terms, int from, int to, long target, long step) {
+    private void packFour(
+        long source,
+        long[] lines,
+        int line,
+        long[] terms,
+        int from,
+        int to,
+        long target,
+        long step) {
       long line0 = source + lines[line];
       long line1 = source + lines[line + 1];
       long line2 = source + lines[line + 2];

@@ -1,6 +1,6 @@
 package dev.tartan.array.internal.sparse;
-import dev.tartan.array.internal.reduce.ReproducibleSum;
 
+import dev.tartan.array.internal.reduce.ReproducibleSum;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -45,7 +45,10 @@ record FreeLabels(int[] labels, long[] extents, BitSet carriers, boolean inOutpu
     }
     List<FreeLabels> loops = new ArrayList<>(groups.values());
     // A shard's extents depend on the ranks, so in reproducible mode they decide nothing.
- loops.sort(ReproducibleSum.isEnabled() ? Comparator.comparing(FreeLabels::inOutput) : Comparator.comparingLong(FreeLabels::size));
+    loops.sort(
+        ReproducibleSum.isEnabled()
+            ? Comparator.comparing(FreeLabels::inOutput)
+            : Comparator.comparingLong(FreeLabels::size));
     return loops;
   }
 

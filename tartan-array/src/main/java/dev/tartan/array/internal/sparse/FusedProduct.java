@@ -1,8 +1,8 @@
 package dev.tartan.array.internal.sparse;
-import dev.tartan.array.internal.reduce.ReproducibleSum;
 
 import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.reduce.ReproducibleSum;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
@@ -80,8 +80,8 @@ final class FusedProduct {
     long count = rows.keys().count();
     Strided values = block.values();
     boolean copies = rows.bounds() == null && runFactors.isEmpty() && scalarFactors.isEmpty();
- // A sum starts from zero and a copy does not, which shows in the sign of a zero.
- if (!copies || ReproducibleSum.isEnabled()) {
+    // A sum starts from zero and a copy does not, which shows in the sign of a zero.
+    if (!copies || ReproducibleSum.isEnabled()) {
       values = Strided.empty(algebra.dtype(), AxisLists.product(resultShape(count)));
       compute(rows.bounds(), count, values);
     }

@@ -1,7 +1,7 @@
 package dev.tartan.array.internal.sparse;
-import dev.tartan.array.internal.reduce.ReproducibleSum;
 
 import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.reduce.ReproducibleSum;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -62,7 +62,7 @@ final class PairProduct {
     boolean otherIsVector = AxisLists.containsAll(candidate.labels(), other.labels());
     if (candidateIsVector && otherIsVector) {
       // The left one's axes order the sum, so in reproducible mode local counts decide nothing.
- return candidate.block().entries() < other.block().entries() && !ReproducibleSum.isEnabled();
+      return candidate.block().entries() < other.block().entries() && !ReproducibleSum.isEnabled();
     }
     return candidateIsVector || (!otherIsVector && AxisLists.indexOf(other.labels(), kept[0]) < 0);
   }

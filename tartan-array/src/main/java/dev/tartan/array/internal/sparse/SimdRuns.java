@@ -1,11 +1,11 @@
 package dev.tartan.array.internal.sparse;
-import dev.tartan.array.internal.reduce.ReproducibleSum;
 
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.SemiringOps;
 import dev.tartan.array.internal.Simd;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.Warmup;
+import dev.tartan.array.internal.reduce.ReproducibleSum;
 import dev.tartan.array.internal.simd.SparseLanes;
 import java.lang.ref.Reference;
 import java.util.Arrays;
@@ -44,7 +44,12 @@ final class SimdRuns {
               List.of(kind, dtype, factors, lanes),
               _ -> new Warmup(WORTH_COMPILING, () -> prepare(kind, zero, factors, lanes)));
       if (!warmup.ready(job.start(rows) * job.length())) {
-        return null; } } else if (ReproducibleSum.isEnabled()) { return null; } return Simd.AVAILABLE ? SparseLanes.find(kind, zero, factors, job.length()) : null;
+        return null;
+      }
+    } else if (ReproducibleSum.isEnabled()) {
+      return null;
+    }
+    return Simd.AVAILABLE ? SparseLanes.find(kind, zero, factors, job.length()) : null;
   }
 
   private static @Nullable Runnable prepare(

@@ -9,5 +9,6 @@ package dev.tartan.plan.internal.cost;
  */
 public record Arithmetic(String description, int elementBytes, double flopCost, Freedom freedom) {
   /** Ordinary arithmetic on doubles. */
-  public static final Arithmetic FLOAT64 = new Arithmetic("float64, plus-times", 8, 1, Freedom.ANY_ORDER);
+  public static final Arithmetic FLOAT64 =
+      new Arithmetic("float64, plus-times", 8, 1, Freedom.ANY_ORDER);
 }

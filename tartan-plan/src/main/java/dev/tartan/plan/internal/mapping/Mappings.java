@@ -22,14 +22,14 @@ public final class Mappings {
    * First the mappings that leave some tensor where it lies, then fresh ones.
    *
    * @param labels those that may be cut
- * @param anchors the inputs, and whatever already has the distribution the output should get
+   * @param anchors the inputs, and whatever already has the distribution the output should get
    */
   public static List<Mapping> candidates(
       Equation equation, Product product, Labels labels, List<Operand> anchors, int ranks) {
     if (ranks == 1) {
       return List.of(following(anchors.getFirst(), anchors, labels));
     }
-    
+
     Set<Mapping> found = new LinkedHashSet<>();
     for (Operand anchor : anchors) {
       Mapping alone = adopt(Mapping.uncut(anchor.distribution().mesh()), anchor, labels);

@@ -17,6 +17,9 @@ public record Operand(int id, Labels labels, Storage storage) {
   /** The id of the tensor that {@code plus} adds. */
   public static final int ADDEND = -2;
 
+  /** The id of the product once it has been put on a diagonal or broadcast. */
+  public static final int SPREAD = -3;
+
   /** Where it lies. */
   public Distribution distribution() {
     return storage.distribution();

@@ -46,7 +46,13 @@ record Section(
     if (!stages.isEmpty()) {
       String layout = "result as " + brief(program.distribution().toString());
       sections.add(
-          new Section("finish", layout, 1, 0, stages, actions(stages, Section::finishing)));
+          new Section(
+              "finish",
+              layout,
+              1,
+              0,
+              stages,
+              actions(stages, stage -> finishing(stage, equation))));
     }
     return sections;
   }
@@ -93,7 +99,7 @@ record Section(
                       + equation.name(step.result().labels().get(reduction.scatterAxis()))
                   : "all-reduce")
               + along(step.mapping().mesh(), reduction.group().meshAxes());
-      case ADD, SPARSIFY -> finishing(stage);
+      case SPREAD, ADD, SPARSIFY -> finishing(stage, equation);
     };
   }
 
@@ -129,11 +135,17 @@ record Section(
     };
   }
 
-  private static String finishing(Stage stage) {
+  private static String finishing(Stage stage, Equation equation) {
     if (stage.kind() == Stage.Kind.MOVE) {
-      return stage.subject() == Operand.ADDEND
-          ? "redistribute the addend"
-          : "redistribute the product";
+      return switch (stage.subject()) {
+        case Operand.ADDEND -> "redistribute the addend";
+        case Operand.MASK -> "redistribute the mask";
+        case Operand.SPREAD -> "redistribute the result";
+        default -> "redistribute the product";
+      };
+    }
+    if (stage.kind() == Stage.Kind.SPREAD) {
+      return "write " + equation.name(equation.output()) + "->" + equation.name(equation.written());
     }
     return stage.kind() == Stage.Kind.ADD ? "add the scaled addend" : "store as sparse";
   }

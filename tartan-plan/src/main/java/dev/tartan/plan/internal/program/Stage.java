@@ -20,6 +20,8 @@ public record Stage(
     CONTRACT,
     /** Adds up partial results. */
     REDUCE,
+    /** Puts the product on a diagonal or broadcasts it, and applies the mask. */
+    SPREAD,
     /** Adds the scaled addend of {@code plus}. */
     ADD,
     /** Stores a dense result as a sparse one. */

@@ -1,12 +1,12 @@
 package dev.tartan.plan.internal.program;
-import dev.tartan.plan.internal.mapping.Segments;
-import org.jspecify.annotations.Nullable;
 
 import dev.tartan.plan.internal.mapping.Mapping;
 import dev.tartan.plan.internal.mapping.Operand;
 import dev.tartan.plan.internal.mapping.Reduction;
 import dev.tartan.plan.internal.mapping.Rounds;
+import dev.tartan.plan.internal.mapping.Segments;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One distributed product. In each round, feed the inputs and run the kernel; then reduce.
@@ -19,7 +19,8 @@ public record Step(
     Kernel kernel,
     Mapping mapping,
     Rounds rounds,
-    Reduction reduction, @Nullable Segments segments,
+    Reduction reduction,
+    @Nullable Segments segments,
     Operand result,
     double flops,
     List<Stage> stages) {

@@ -9,17 +9,20 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Checks a spec against the operands' shapes, expands ellipses, and numbers the indices. */
 final class Binder {
   private final Subscripts subscripts;
   private final List<long[]> shapes;
+  private final long @Nullable [] addend;
 
   // A symbol is the name of an index or, for the nth axis of the ellipsis, "[n]".
   private final Map<String, Integer> labelBySymbol = new HashMap<>();
   private final List<Index> indices = new ArrayList<>();
 
-  Binder(Subscripts subscripts, List<long[]> shapes) {
+  Binder(Subscripts subscripts, List<long[]> shapes, long @Nullable [] addend) {
+    this.addend = addend;
     this.subscripts = subscripts;
     this.shapes = shapes;
   }
@@ -45,12 +48,40 @@ final class Binder {
       written.add(label(operand, expand(term, ellipsisAxes(operand), broadcastAxes)));
     }
     List<String> symbols = expand(subscripts.output(), broadcastAxes, broadcastAxes);
-    Labels output = Labels.of(symbols.stream().mapToInt(labelBySymbol::get).toArray());
+    Labels output = labelOutput(symbols);
     List<Input> inputs = new ArrayList<>();
     for (Labels labels : written) {
       inputs.add(new Input(relabelStretchedAxes(inputs.size(), labels), labels.sameSet(output)));
     }
     return new Equation(subscripts.spec(), inputs, output, indices);
+  }
+
+  private Labels labelOutput(List<String> symbols) {
+    int[] labels = new int[symbols.size()];
+    for (int axis = 0; axis < labels.length; axis++) {
+      String symbol = symbols.get(axis);
+      if (!labelBySymbol.containsKey(symbol)) {
+        labelBySymbol.put(
+            symbol, add(new Index(symbol, extentInAddend(symbols, axis), shapes.size())));
+      }
+      labels[axis] = labelBySymbol.get(symbol);
+    }
+    return Labels.of(labels);
+  }
+
+  private long extentInAddend(List<String> symbols, int axis) {
+    if (addend == null) {
+      throw error(
+          "output index '"
+              + symbols.get(axis)
+              + "' is in no operand, and there is no addend (plus) to give its extent");
+    }
+    if (addend.length != symbols.size()) {
+      throw error(
+          "the addend has shape %s, but the result has %s"
+              .formatted(Arrays.toString(addend), plural(symbols.size(), "axis", "axes")));
+    }
+    return addend[axis];
   }
 
   private int ellipsisAxes(int operand) {

@@ -1,6 +1,7 @@
 package dev.tartan.plan.internal.spec;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A spec bound to shapes: every axis has a label, a small integer, and every label one extent.
@@ -12,6 +13,7 @@ import java.util.List;
 public final class Equation {
   private final Spec spec;
   private final List<Input> inputs;
+  private final Labels written;
   private final Labels output;
   private final List<Index> indices;
 
@@ -21,10 +23,14 @@ public final class Equation {
   /** What a label stands for, with the operand that settled its extent. */
   record Index(String name, long extent, int operand) {}
 
-  Equation(Spec spec, List<Input> inputs, Labels output, List<Index> indices) {
+  Equation(Spec spec, List<Input> inputs, Labels written, List<Index> indices) {
     this.spec = spec;
     this.inputs = List.copyOf(inputs);
-    this.output = output;
+    this.written = written;
+    this.output =
+        written
+            .union(Labels.NONE)
+            .filter(label -> inputs.stream().anyMatch(input -> input.labels().contains(label)));
     this.indices = List.copyOf(indices);
   }
 
@@ -39,7 +45,12 @@ public final class Equation {
    * @throws IllegalArgumentException if the spec is malformed or the shapes do not fit it
    */
   public static Equation of(Spec spec, List<long[]> shapes) {
-    return new Binder(Subscripts.parse(spec), shapes).bind();
+    return of(spec, shapes, null);
+  }
+
+  /** The same, where an addend of this shape gives the extents that only the output has. */
+  public static Equation of(Spec spec, List<long[]> shapes, long @Nullable [] addend) {
+    return new Binder(Subscripts.parse(spec), shapes, addend).bind();
   }
 
   /** The spec as the user wrote it. */
@@ -62,7 +73,17 @@ public final class Equation {
     return inputs.get(operand).carriesOutput();
   }
 
-  /** The labels of the result. */
+  /** The labels of the result's axes. One may repeat, or be in no operand. */
+  public Labels written() {
+    return written;
+  }
+
+  /** Whether the result has more axes than the product, which is put on a diagonal or broadcast. */
+  public boolean spreads() {
+    return written.count() > output.count();
+  }
+
+  /** The labels of the product: those of the result that some operand has, each once. */
   public Labels output() {
     return output;
   }

@@ -4,10 +4,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /**
  * An einsum spec, parsed before any shape is known. The grammar is NumPy's, but every character is
@@ -51,7 +49,7 @@ public record Subscripts(Spec spec, List<List<String>> inputs, List<String> outp
       return new Subscripts(spec, List.copyOf(inputs), implicitOutput(spec, inputs));
     }
     List<String> output = parseTerm(spec, text.substring(arrow + ARROW.length()), "the output");
-    checkOutput(text, inputs, output);
+
     return new Subscripts(spec, List.copyOf(inputs), output);
   }
 
@@ -118,19 +116,5 @@ public record Subscripts(Spec spec, List<List<String>> inputs, List<String> outp
       return Integer.parseInt(index);
     }
     return index.equals(ELLIPSIS) ? -1 : index.codePointAt(0);
-  }
-
-  private static void checkOutput(String spec, List<List<String>> inputs, List<String> output) {
-    Set<String> known = new HashSet<>(Set.of(ELLIPSIS));
-    inputs.forEach(known::addAll);
-    Set<String> seen = new HashSet<>();
-    for (String index : output) {
-      if (!known.contains(index)) {
-        throw error(spec, "output index '" + index + "' is in no operand");
-      }
-      if (!seen.add(index)) {
-        throw error(spec, "output index '" + index + "' appears twice");
-      }
-    }
   }
 }

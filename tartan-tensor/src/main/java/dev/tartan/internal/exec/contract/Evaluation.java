@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tartan.array.internal.Parallel;
 import dev.tartan.array.internal.contract.SemiringDomain;
+import dev.tartan.array.internal.sparse.AxisLists;
+import dev.tartan.array.internal.sparse.Mask;
 import dev.tartan.array.internal.sparse.SparseBlock;
 import dev.tartan.array.internal.sparse.Term;
 import dev.tartan.internal.exec.common.RankWorld;
@@ -15,11 +17,13 @@ import dev.tartan.internal.op.Contract;
 import dev.tartan.internal.op.Value;
 import dev.tartan.layout.Distribution;
 import dev.tartan.plan.internal.mapping.Operand;
+import dev.tartan.plan.internal.mapping.Spread;
 import dev.tartan.plan.internal.program.Feed;
 import dev.tartan.plan.internal.program.Finish;
 import dev.tartan.plan.internal.program.Program;
 import dev.tartan.plan.internal.program.Stage;
 import dev.tartan.plan.internal.program.Step;
+import dev.tartan.plan.internal.spec.Labels;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -96,9 +100,7 @@ public final class Evaluation {
           compute(program.steps().get(value.id() - operands)), value.distribution());
     }
     if (value.id() == Operand.MASK) {
-      Term mask = Shards.of(requireNonNull(arguments.mask), labels);
-      return new Feeder.Input(
-          arguments.negatesMask() ? Masks.negate(mask) : mask, value.distribution());
+      return new Feeder.Input(mask(labels), value.distribution());
     }
     Value operand = arguments.operands.get(value.id());
     if (operand instanceof SparseShard sparse && feed.lasting()) {
@@ -109,11 +111,23 @@ public final class Evaluation {
     return new Feeder.Input(Shards.of(operand, labels), value.distribution());
   }
 
+  private Term mask(int[] labels) {
+    Term mask = Shards.of(requireNonNull(arguments.mask), labels);
+    return arguments.negatesMask() ? Masks.negate(mask) : mask;
+  }
+
   private Term finish(Term product, Operand made) {
     Finish finish = program.finish();
     List<Stage> stages = finish.stages();
-    Term placed = shards.move(product, made.distribution(), finish.distribution());
-    timeline.lap(stages, Stage.Kind.MOVE, made.id());
+    Spread spread = finish.spread();
+    Term placed =
+        spread == null
+            ? move(product, made.id(), made.distribution(), finish.distribution())
+            : move(
+                spread(product, made, spread),
+                Operand.SPREAD,
+                spread.result(),
+                finish.distribution());
     Term sum = arguments.addend == null ? placed : add(placed, arguments.addend);
     if (!finish.sparse() || sum instanceof Term.Sparse) {
       return sum;
@@ -123,14 +137,42 @@ public final class Evaluation {
     return sparse;
   }
 
+  private Term spread(Term product, Operand made, Spread spread) {
+    Term source = move(product, made.id(), made.distribution(), spread.product());
+    Labels written = program.problem().equation().written();
+    Mask mask =
+        arguments.mask == null
+            ? null
+            : new Mask(
+                move(
+                    mask(written.toArray()),
+                    Operand.MASK,
+                    arguments.mask.distribution(),
+                    spread.result()),
+                arguments.complemented());
+    Spreading spreading = new Spreading(written, spread.result(), arguments.world.rank());
+    Term result =
+        program.problem().keepsSparse()
+            ? spreading.sparse(source, mask, arguments.zero())
+            : spreading.dense(source, mask, arguments.zero());
+    timeline.lap(program.finish().stages(), Stage.Kind.SPREAD, Operand.SPREAD);
+    return result;
+  }
+
+  private Term move(Term shard, int id, Distribution from, Distribution to) {
+    Term moved = shards.move(shard, from, to);
+    timeline.lap(program.finish().stages(), Stage.Kind.MOVE, id);
+    return moved;
+  }
+
   private Term add(Term product, Value addend) {
-    List<Stage> stages = program.finish().stages();
+    // Each axis has a label of its own here, since the addend counts off the diagonal too.
+    int[] axes = AxisLists.range(0, addend.ndim());
     Term moved =
-        shards.move(
-            Shards.of(addend, product.labels()), addend.distribution(), program.distribution());
-    timeline.lap(stages, Stage.Kind.MOVE, Operand.ADDEND);
-    Term sum = Addends.add(product, moved, arguments);
-    timeline.lap(stages, Stage.Kind.ADD, Operand.ADDEND);
+        move(
+            Shards.of(addend, axes), Operand.ADDEND, addend.distribution(), program.distribution());
+    Term sum = Addends.add(Shards.relabelled(product, axes), moved, arguments);
+    timeline.lap(program.finish().stages(), Stage.Kind.ADD, Operand.ADDEND);
     return sum;
   }
 }

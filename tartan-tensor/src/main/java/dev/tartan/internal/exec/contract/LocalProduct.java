@@ -50,10 +50,12 @@ record LocalProduct(Arguments arguments, Step step) {
   }
 
   /** Runs the sparse kernel, whose result is new and dense, or sparse. */
-  Term sparse(List<Term> fed) { return sparse(fed, step.result().labels().toArray()); }
+  Term sparse(List<Term> fed) {
+    return sparse(fed, step.result().labels().toArray());
+  }
 
- /** The same, for a result that keeps other labels than the step's. */
- Term sparse(List<Term> fed, int[] labels) {
+  /** The same, for a result that keeps other labels than the step's. */
+  Term sparse(List<Term> fed, int[] labels) {
     SparseContraction contraction =
         SparseContraction.of(
                 fed.subList(0, factorCount(fed)), labels, arguments.semiring, arguments.dtype)

@@ -1,11 +1,11 @@
 package dev.tartan.internal.exec.contract;
-import dev.tartan.array.internal.reduce.ReproducibleSum;
 
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.Parallel;
 import dev.tartan.array.internal.SemiringOps;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.contract.Contraction;
+import dev.tartan.array.internal.reduce.ReproducibleSum;
 import dev.tartan.internal.exec.common.RankWorld;
 import dev.tartan.internal.exec.dense.DenseShard;
 import dev.tartan.internal.op.Contract;
@@ -70,7 +70,8 @@ public final class PlainProducts {
         || !(operands.get(0) instanceof DenseShard a)
         || !(operands.get(1) instanceof DenseShard b)
         || a.dtype() != b.dtype()
-        || !hasNoOptions(contract) || ReproducibleSum.isEnabled()) {
+        || !hasNoOptions(contract)
+        || ReproducibleSum.isEnabled()) {
       return null;
     }
     RankWorld world = a.world();
@@ -122,6 +123,7 @@ public final class PlainProducts {
     Step step = program.steps().getFirst();
     boolean plain =
         program.steps().size() == 1
+            && program.finish().spread() == null
             && step.kernel() == Step.Kernel.DENSE
             && step.rounds().label() < 0
             && !step.reduction().isNeeded()

@@ -1,11 +1,10 @@
 package dev.tartan.internal.exec.contract;
-import dev.tartan.array.internal.reduce.ReproducibleSum;
-import dev.tartan.plan.internal.cost.Freedom;
 
 import dev.tartan.array.DType;
 import dev.tartan.array.Semiring;
 import dev.tartan.array.internal.Axes;
 import dev.tartan.array.internal.SemiringOps;
+import dev.tartan.array.internal.reduce.ReproducibleSum;
 import dev.tartan.internal.exec.sparse.SparseShard;
 import dev.tartan.internal.op.Contract;
 import dev.tartan.internal.op.Value;
@@ -14,6 +13,7 @@ import dev.tartan.plan.internal.BoundedCache;
 import dev.tartan.plan.internal.Planner;
 import dev.tartan.plan.internal.Problem;
 import dev.tartan.plan.internal.cost.Arithmetic;
+import dev.tartan.plan.internal.cost.Freedom;
 import dev.tartan.plan.internal.cost.Machine;
 import dev.tartan.plan.internal.cost.Storage;
 import dev.tartan.plan.internal.program.Program;
@@ -34,7 +34,9 @@ public final class Plans {
       Spec spec,
       List<Storage> operands,
       DType dtype,
-      SemiringOps.Kind semiring, String semiringName, Freedom freedom,
+      SemiringOps.Kind semiring,
+      String semiringName,
+      Freedom freedom,
       Problem.Output output,
       Machine machine,
       long memoryBytes) {}
@@ -61,7 +63,8 @@ public final class Plans {
             operands,
             dtype,
             arguments.semiring.kind(),
-            arguments.semiring.name(), freedom(dtype, arguments.semiring),
+            arguments.semiring.name(),
+            freedom(dtype, arguments.semiring),
             new Problem.Output(
                 request.format(),
                 request.distribution(),
@@ -76,19 +79,29 @@ public final class Plans {
   /** What the planner needs to know of computing in a type that {@code semiring} computes in. */
   public static Arithmetic arithmetic(DType dtype, Semiring semiring) {
     SemiringOps ops = SemiringOps.of(semiring);
- return arithmetic(dtype, ops.kind(), semiring.name(), freedom(dtype, ops)); }
+    return arithmetic(dtype, ops.kind(), semiring.name(), freedom(dtype, ops));
+  }
 
- private static Freedom freedom(DType dtype, SemiringOps semiring) {
- if (!ReproducibleSum.isEnabled()) { return Freedom.ANY_ORDER; }
- if (!semiring.roundsSums(dtype)) { return Freedom.ANY_SUMS; }
- return semiring.kind() == SemiringOps.Kind.PLUS_TIMES ? Freedom.SEGMENTS : Freedom.WHOLE_SUMS; }
+  private static Freedom freedom(DType dtype, SemiringOps semiring) {
+    if (!ReproducibleSum.isEnabled()) {
+      return Freedom.ANY_ORDER;
+    }
+    if (!semiring.roundsSums(dtype)) {
+      return Freedom.ANY_SUMS;
+    }
+    return semiring.kind() == SemiringOps.Kind.PLUS_TIMES ? Freedom.SEGMENTS : Freedom.WHOLE_SUMS;
+  }
 
-  private static Arithmetic arithmetic(DType dtype, SemiringOps.Kind semiring, String name, Freedom freedom) {
+  private static Arithmetic arithmetic(
+      DType dtype, SemiringOps.Kind semiring, String name, Freedom freedom) {
     double lanes = dtype.byteSize() / 8.0 * (dtype.isComplex() ? 2 : 1);
     // Only floating-point plus-times has a fused instruction for its two operations.
     boolean fused = semiring == SemiringOps.Kind.PLUS_TIMES && dtype.realType().isFloating();
     return new Arithmetic(
-        dtype.numpyName() + ", " + name + (freedom == Freedom.ANY_ORDER ? "" : ", reproducible"), dtype.byteSize(), lanes * (fused ? 1 : 2), freedom);
+        dtype.numpyName() + ", " + name + (freedom == Freedom.ANY_ORDER ? "" : ", reproducible"),
+        dtype.byteSize(),
+        lanes * (fused ? 1 : 2),
+        freedom);
   }
 
   private static Storage storage(Value tensor, DType computed) {
@@ -117,9 +130,11 @@ public final class Plans {
     for (Storage operand : key.operands()) {
       shapes.add(operand.distribution().shape());
     }
-    Equation equation = Equation.of(key.spec(), shapes);
     Problem.Output output = key.output();
-    requireFit(equation, "the addend", output.addend());
+    Storage addend = output.addend();
+    Equation equation =
+        Equation.of(key.spec(), shapes, addend == null ? null : addend.distribution().shape());
+    requireFit(equation, "the addend", addend);
     requireFit(equation, "the mask", output.mask());
     Distribution target = output.distribution();
     if (target != null) {
@@ -130,7 +145,8 @@ public final class Plans {
                 .formatted(target.mesh().size(), key.machine().ranks()));
       }
     }
-    Arithmetic arithmetic = arithmetic(key.dtype(), key.semiring(), key.semiringName(), key.freedom());
+    Arithmetic arithmetic =
+        arithmetic(key.dtype(), key.semiring(), key.semiringName(), key.freedom());
     long budget =
         key.memoryBytes() == Contract.DEFAULT_MEMORY
             ? Problem.budgetBesideExisting(key.operands(), key.machine())
@@ -146,7 +162,7 @@ public final class Plans {
   }
 
   private static void requireFit(Equation equation, String name, Distribution distribution) {
-    long[] shape = equation.shape(equation.output());
+    long[] shape = equation.shape(equation.written());
     if (!Arrays.equals(shape, distribution.shape())) {
       throw equation.error(
           "%s has shape %s, but the result has shape %s"

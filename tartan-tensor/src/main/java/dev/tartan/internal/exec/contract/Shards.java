@@ -58,6 +58,12 @@ record Shards(RankWorld world) {
     };
   }
 
+  static Term relabelled(Term shard, int[] labels) {
+    return shard instanceof Term.Sparse sparse
+        ? Term.of(sparse.block(), labels)
+        : Term.of(array(shard), labels);
+  }
+
   static Term sparsify(Term dense, Scalar fill) {
     return Term.of(SparseBlocks.fromDense(array(dense), fill), dense.labels());
   }

@@ -1,5 +1,4 @@
 package dev.tartan.internal.exec.contract;
-import dev.tartan.plan.internal.mapping.Segments;
 
 import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Strided;
@@ -10,6 +9,7 @@ import dev.tartan.internal.exec.common.Temporaries;
 import dev.tartan.layout.Distribution;
 import dev.tartan.plan.internal.mapping.Reduction;
 import dev.tartan.plan.internal.mapping.Rounds;
+import dev.tartan.plan.internal.mapping.Segments;
 import dev.tartan.plan.internal.program.Stage;
 import dev.tartan.plan.internal.program.Step;
 import java.util.ArrayList;
@@ -46,8 +46,10 @@ final class StepRun {
 
   /** This rank's shard of the result. Collective. */
   Term run() {
- Segments segments = step.segments();
- if (segments != null) { return Temporaries.freed(() -> addSegments(segments)); }
+    Segments segments = step.segments();
+    if (segments != null) {
+      return Temporaries.freed(() -> addSegments(segments));
+    }
     if (step.outputPanelAxis() >= 0) {
       return step.result().storage().sparse()
           ? joinSparsePanels()
@@ -58,15 +60,16 @@ final class StepRun {
   }
 
   private Term addSegments(Segments segments) {
- SegmentSums sums = new SegmentSums(product, segments);
- Strided partials = sums.ofEach(feeder().fetch(0));
- contracted();
- timeline.roundDone(step);
- Term sum = Term.of(sums.total(partials), labels);
- timeline.lap(step.stages(), Stage.Kind.REDUCE, step.result().id());
- return sum; }
+    SegmentSums sums = new SegmentSums(product, segments);
+    Strided partials = sums.ofEach(feeder().fetch(0));
+    contracted();
+    timeline.roundDone(step);
+    Term sum = Term.of(sums.total(partials), labels);
+    timeline.lap(step.stages(), Stage.Kind.REDUCE, step.result().id());
+    return sum;
+  }
 
- /** The partial result of all rounds, which run over a summed label. */
+  /** The partial result of all rounds, which run over a summed label. */
   private Term addRounds(PartialSums sums, MemoryScope scope) {
     Feeder feeder = feeder();
     return switch (step.kernel()) {

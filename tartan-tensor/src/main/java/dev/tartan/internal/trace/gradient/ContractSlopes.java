@@ -27,7 +27,7 @@ final class ContractSlopes {
       throw Step.noDerivative(contract.name() + " over " + contract.semiring());
     }
     List<Value> factors = step.operands.subList(0, contract.factors(step.operands.size()));
-    Equation equation = Equation.of(contract.spec(), factors.stream().map(Value::shape).toList());
+    Equation equation = contract.equation(step.operands.stream().map(Value::shape).toList());
     Value g = slopeOfProduct(contract, step);
     Number beta = contract.beta();
     return step.each(
@@ -65,7 +65,7 @@ final class ContractSlopes {
   private static Value ofFactor(int position, List<Value> factors, Equation equation, Value g) {
     Value factor = factors.get(position);
     List<Value> operands = new ArrayList<>(List.of(g));
-    List<List<Integer>> inputs = new ArrayList<>(List.of(Lists.of(equation.output().toArray())));
+    List<List<Integer>> inputs = new ArrayList<>(List.of(Lists.of(equation.written().toArray())));
     for (int i = 0; i < factors.size(); i++) {
       if (i != position) {
         operands.add(Slopes.conjugate(factors.get(i)));
