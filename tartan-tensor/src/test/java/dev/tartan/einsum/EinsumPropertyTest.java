@@ -29,7 +29,7 @@ class EinsumPropertyTest {
           for (long seed = 0; seed < 100L * EFFORT; seed++) {
             RandomEinsum einsum = new RandomEinsum(ranks * 1_000_000L + seed, sparseShare);
             EinsumHandle request = (EinsumHandle) einsum.on(world);
-            check(einsum, request, request.plan());
+            check(einsum, request, (Program) request.plan());
           }
         });
   }
@@ -52,7 +52,7 @@ class EinsumPropertyTest {
           for (long seed = 0; seed < cases * EFFORT; seed++) {
             RandomEinsum einsum = new RandomEinsum(-ranks * 1_000_000L - seed, sparseShare);
             EinsumHandle request = (EinsumHandle) einsum.on(world);
-            List<Program> candidates = Planner.candidates(request.plan().problem());
+            List<Program> candidates = Planner.candidates(((Program) request.plan()).problem());
             for (Program candidate : candidates) {
               check(einsum, request, candidate);
             }
@@ -74,7 +74,7 @@ class EinsumPropertyTest {
           double[] expected = new double[(int) (n * n)];
           Arrays.setAll(expected, flat -> (double) (flat % n * (flat / n * sum + squares)));
           EinsumHandle request = (EinsumHandle) Einsum.of("ik,kj->ij", a, b);
-          for (Program plan : Planner.candidates(request.plan().problem())) {
+          for (Program plan : Planner.candidates(((Program) request.plan()).problem())) {
             assertArrayEquals(
                 expected,
                 TensorHandle.tensor(request.explain(plan).result()).toDoubleArray(),

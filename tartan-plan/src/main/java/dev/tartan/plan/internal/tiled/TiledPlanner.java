@@ -30,6 +30,10 @@ public final class TiledPlanner {
         Equation.of(
             problem.spec(),
             problem.factors().stream().map(each -> each.distribution().shape()).toList());
+    if (equation.spreads()) {
+      throw equation.error(
+          "tiled tensors do not go with a repeated output index; call toDense() on them first");
+    }
   }
 
   public static TiledProgram plan(TiledProblem problem) {

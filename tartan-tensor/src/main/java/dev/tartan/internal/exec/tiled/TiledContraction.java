@@ -44,6 +44,10 @@ public final class TiledContraction {
     if (contract.format() == Problem.Format.SPARSE || operands.stream().anyMatch(Value::isSparse)) {
       throw refusal("a sparse operand or result");
     }
+    if (addend != null
+        && contract.equation(operands.stream().map(Value::shape).toList()).spreads()) {
+      throw refusal("a repeated or broadcast output index");
+    }
     DType common = DType.BOOL;
     for (Value operand : operands) {
       common = common.promote(operand.dtype());
