@@ -1,5 +1,6 @@
 package dev.tartan.tiled;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.tartan.Elementwise;
@@ -88,6 +89,21 @@ class TiledOperationsPropertyTest {
           }
           Sample.assertSame(
               Linalg.vecdot(x.dense(), y.dense()), Linalg.vecdot(x.tiled(), y.tiled()), "vecdot");
+        });
+  }
+
+  @Test
+  void addScaledKeepsAnAntisymmetry() {
+    World.run(
+        2,
+        world -> {
+          Tiled structure = Tiled.of(20, 20).antisymmetric(0, 1);
+          Tensor x = structure.fromFunction(world, at -> at[0]);
+          Tensor y = structure.fromFunction(world, at -> at[1]);
+          Tensor sum = Elementwise.addScaled(x, 3, y);
+          assertEquals(Tiled.storedSize(x), Tiled.storedSize(sum));
+          assertArrayEquals(
+              x.toDense().add(y.toDense().mul(3)).toDoubleArray(), sum.toDense().toDoubleArray());
         });
   }
 

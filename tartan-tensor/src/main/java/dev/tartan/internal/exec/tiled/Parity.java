@@ -87,6 +87,7 @@ final class Parity {
     boolean real = !first.dtype().isComplex();
     return switch (call.op()) {
       case ADD, SUBTRACT -> of(first) & of(last);
+      case ADD_SCALED -> of(first) & product(of(call.arguments().get(1)), of(last));
       case MULTIPLY, CONJ_MULTIPLY -> product(of(first), of(last));
       // An antisymmetric divisor has zeros, whose quotients are not their own negatives.
       case DIVIDE -> product(of(first), of(last) & (SAME | CONJUGATED));
