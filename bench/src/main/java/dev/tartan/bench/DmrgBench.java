@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Two updates in the middle of a Heisenberg chain, where every bond has reached its limit. */
 class DmrgBench implements Suite {
-  private static final int SITES = 32;
+  private static final int SITES = 24;
   private static final int BOND = 512;
   private static final int MIDDLE = SITES / 2 - 1;
 
@@ -42,10 +42,10 @@ class DmrgBench implements Suite {
         energies -> energies);
   }
 
-  /** Each pass doubles the bonds. */
+  /** Each pass about doubles the bonds, and one more fills them. */
   private Object grow(World world) throws Exception {
     Object chain = Example.compile("Dmrg", world.rank()).call("neel", world, SITES, true);
-    for (int bond = 1; bond < BOND; bond *= 2) {
+    for (int bond = 1; bond <= BOND; bond *= 2) {
       Example.call(chain, "pass", new Object[] {BOND});
     }
     for (int site = 0; site < MIDDLE; site++) {
