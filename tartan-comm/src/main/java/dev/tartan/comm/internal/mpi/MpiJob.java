@@ -169,7 +169,7 @@ public final class MpiJob {
           Duration.ZERO, "rank " + control.rank() + " exited while others call run again\n");
     }
     placement.close();
-    MpiProcess.end();
+    MpiProcess.end(control.size());
   }
 
   /** The JVM runs the shutdown from a thread that it names after the signal. */

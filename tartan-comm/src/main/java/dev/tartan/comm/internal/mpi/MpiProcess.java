@@ -7,6 +7,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Starts and ends MPI in this process, which can each be done once. */
@@ -14,6 +15,9 @@ final class MpiProcess {
   /** The standard wants both on one thread, and the caller's may be gone by the end. */
   private static final Executor MAIN_THREAD =
       Executors.newSingleThreadExecutor(Thread.ofPlatform().name("tartan-mpi").daemon().factory());
+
+  private static final int FINALIZE_SECONDS = 15;
+  private static final int RANKS_FINALIZED_A_SECOND = 20;
 
   private static @Nullable MpiLibrary library;
 
@@ -47,9 +51,22 @@ final class MpiProcess {
     return size;
   }
 
-  /** Collective. */
-  static void end() {
-    onMainThread(Mpi.FINALIZE::call);
+  /**
+   * Collective. Over UCX a rank can wait for ever to disconnect from one that has stopped polling.
+   * All ranks have finished by now, so the process may end without that.
+   */
+  static void end(int ranks) {
+    boolean ended =
+        CompletableFuture.runAsync(Mpi.FINALIZE::call, MAIN_THREAD)
+            .thenApply(_ -> true)
+            .completeOnTimeout(
+                false, FINALIZE_SECONDS + ranks / RANKS_FINALIZED_A_SECOND, TimeUnit.SECONDS)
+            .join();
+    if (!ended) {
+      // Logging may have shut down already.
+      System.err.println(
+          "tartan: warning: all ranks have finished, but MPI_Finalize has not returned; exiting without it");
+    }
   }
 
   /**
