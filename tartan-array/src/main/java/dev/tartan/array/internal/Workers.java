@@ -4,7 +4,6 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +75,8 @@ final class Workers {
     private final @Nullable Interruption operation = Interruption.current();
     private final AtomicInteger next = new AtomicInteger();
     private final AtomicInteger unfinished;
-    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    private @Nullable Throwable failure;
+    private volatile int failedTask = Integer.MAX_VALUE;
     private volatile boolean callerParked;
 
     /** Cleared at the end, so that an unanswered invitation keeps no array alive. */
@@ -93,18 +93,26 @@ final class Workers {
           Interruption _ = Interruption.join(operation)) {
         for (int i = next.getAndIncrement(); i < count; i = next.getAndIncrement()) {
           try {
-            if (failure.get() == null) {
+            if (i < failedTask) {
               Interruption.check();
               InliningBarrier.call(task, i);
             }
           } catch (RuntimeException | Error e) {
-            failure.compareAndSet(null, e);
+            fail(i, e);
           } finally {
             if (unfinished.decrementAndGet() == 0 && callerParked) {
               LockSupport.unpark(caller);
             }
           }
         }
+      }
+    }
+
+    /** The earliest task's failure counts, so an error names the first bad row in every run. */
+    private synchronized void fail(int number, Throwable thrown) {
+      if (number < failedTask) {
+        failure = thrown;
+        failedTask = number;
       }
     }
 
@@ -127,7 +135,7 @@ final class Workers {
         caller.interrupt();
       }
       task = _ -> {};
-      Throwable thrown = failure.get();
+      Throwable thrown = failure;
       if (thrown instanceof Error error) {
         throw error;
       }

@@ -10,6 +10,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -46,6 +47,19 @@ class ParallelTest {
                 });
     assertSame(failure, assertThrows(IllegalStateException.class, failing::run));
     assertEquals(4950, sumBelow(100));
+  }
+
+  @Test
+  void theEarliestTasksFailureIsThrownThoughALaterOneFailsSooner() {
+    Runnable failing =
+        () ->
+            Parallel.tasks(
+                8,
+                task -> {
+                  LockSupport.parkNanos(task == 0 ? 50_000_000 : 0);
+                  throw new IllegalStateException("task " + task);
+                });
+    assertEquals("task 0", assertThrows(IllegalStateException.class, failing::run).getMessage());
   }
 
   @Test
