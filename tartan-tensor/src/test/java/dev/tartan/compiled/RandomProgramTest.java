@@ -36,13 +36,15 @@ class RandomProgramTest {
     List<double[]> before = inputs.stream().map(Tensor::toDoubleArray).toList();
     Compiled step = Compiled.of(function);
     String what = "seed " + seed + "\n" + step.plan(inputs);
-    List<Tensor> expected = function.apply(inputs);
-    requireSame(expected, step.apply(inputs), what);
     int count = world.size() <= 2 ? 14 : 9;
-    for (int i = 1; i < count; i++) {
-      expected = function.apply(expected);
+    // Some programs are chaotic, so each eager step starts where the compiled ones have arrived.
+    List<Tensor> state = inputs;
+    for (int i = 0; i < count; i++) {
+      List<Tensor> expected = function.apply(state);
+      state = step.apply(state);
+      requireSame(expected, state, "step " + i + ", " + what);
     }
-    requireSame(expected, step.repeat(count, inputs), "repeated, " + what);
+    requireSame(state, step.repeat(count, inputs), "repeated, " + what);
     for (int i = 0; i < inputs.size(); i++) {
       assertArrayEquals(before.get(i), inputs.get(i).toDoubleArray(), what);
     }
