@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,7 @@ public record Reshaped(Structure before, Structure after) {
     if (isEmpty(from) || factors(from, to) != null) {
       return List.of(to);
     }
-    TreeSet<Long> shared = cuts(from);
+    SortedSet<Long> shared = cuts(from);
     shared.retainAll(cuts(to));
     return List.of(Objects.requireNonNull(extents(shared)), to);
   }
@@ -78,7 +79,7 @@ public record Reshaped(Structure before, Structure after) {
 
   /** Returns the fewest extents, all above 1, of which both shapes are made; or null. */
   static long @Nullable [] factors(long[] one, long[] other) {
-    TreeSet<Long> all = cuts(one);
+    SortedSet<Long> all = cuts(one);
     all.addAll(cuts(other));
     return extents(all);
   }
@@ -99,8 +100,8 @@ public record Reshaped(Structure before, Structure after) {
     return Arrays.stream(shape).anyMatch(extent -> extent == 0);
   }
 
-  private static TreeSet<Long> cuts(long[] shape) {
-    TreeSet<Long> products = new TreeSet<>(List.of(1L));
+  private static SortedSet<Long> cuts(long[] shape) {
+    SortedSet<Long> products = new TreeSet<>(List.of(1L));
     for (long extent : shape) {
       if (extent > Long.MAX_VALUE / products.last()) {
         throw new IllegalArgumentException("reshape takes no tiled tensor of over 2^63 elements");
@@ -110,7 +111,7 @@ public record Reshaped(Structure before, Structure after) {
     return products;
   }
 
-  private static long @Nullable [] extents(TreeSet<Long> cuts) {
+  private static long @Nullable [] extents(SortedSet<Long> cuts) {
     List<Long> products = List.copyOf(cuts);
     long[] extents = new long[products.size() - 1];
     for (int i = 0; i < extents.length; i++) {
