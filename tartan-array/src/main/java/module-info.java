@@ -46,12 +46,14 @@ module dev.tartan.array {
       dev.tartan.cli;
   exports dev.tartan.array.internal.reduce to
       dev.tartan,
+      dev.tartan.linalg,
       dev.tartan.comm,
       dev.tartan.io;
   exports dev.tartan.array.internal.stencil to
       dev.tartan;
   exports dev.tartan.array.internal.sparse to
       dev.tartan,
+      dev.tartan.linalg,
       dev.tartan.io,
       dev.tartan.cli;
 }

@@ -6,6 +6,7 @@ import static dev.tartan.internal.TensorHandle.value;
 import dev.tartan.array.internal.Axes;
 import dev.tartan.array.internal.fft.Kind;
 import dev.tartan.internal.exec.dense.fft.Transforms;
+import dev.tartan.internal.op.Interpreters;
 
 /**
  * Discrete Fourier transforms of dense tensors, of any length, as in {@code numpy.fft}: the forward
@@ -60,6 +61,29 @@ public final class Fft {
     return irfftn(x, length, new int[] {-1});
   }
 
+  /**
+   * Transforms a Hermitian signal of the given length, whose first half is the last axis. The
+   * result is real. The axis is cropped or padded as in {@link #irfft}.
+   */
+  public static Tensor hfft(Tensor x, long length) {
+    return tensor(
+        Interpreters.steps(
+            value(x), () -> value(irfft(conjugate(x), length)).mul((double) length)));
+  }
+
+  /** Undoes {@link #hfft}, for a real tensor. */
+  public static Tensor ihfft(Tensor x) {
+    return ihfft(x, x.ndim() == 0 ? 1 : x.extent(-1));
+  }
+
+  /**
+   * As {@link #ihfft(Tensor)}, with the last axis cropped or padded with zeros to {@code length}.
+   */
+  public static Tensor ihfft(Tensor x, long length) {
+    return tensor(
+        Interpreters.steps(value(x), () -> value(conjugate(rfft(x, length))).div((double) length)));
+  }
+
   /** Transforms {@code axes}, or all if none are given. */
   public static Tensor fftn(Tensor x, int... axes) {
     return tensor(Transforms.transform(value(x), axes, Kind.FORWARD));
@@ -102,6 +126,10 @@ public final class Fft {
   /** Undoes {@link #fftshift}. */
   public static Tensor ifftshift(Tensor x, int... axes) {
     return rollByHalf(x, axes, -1);
+  }
+
+  private static Tensor conjugate(Tensor x) {
+    return x.dtype().isComplex() ? Elementwise.conj(x) : x;
   }
 
   private static Tensor rollByHalf(Tensor x, int[] axes, int direction) {

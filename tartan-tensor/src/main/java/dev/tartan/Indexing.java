@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * advanced indexing.
  *
  * <p>Everything here is collective. Only the elements that are asked for travel between ranks. An
- * index that is out of range throws {@link IndexOutOfBoundsException} on all ranks. Updates take
- * dense tensors.
+ * index that is out of range throws {@link IndexOutOfBoundsException} on all ranks. An update of a
+ * sparse tensor is sparse, and costs its entries and the new ones, whatever its extents.
  */
 public final class Indexing {
   private Indexing() {}

@@ -11,6 +11,7 @@ import dev.tartan.internal.composite.linalg.Products;
 import dev.tartan.internal.composite.linalg.RandomizedSvd;
 import dev.tartan.internal.composite.linalg.SingularValues;
 import dev.tartan.internal.composite.linalg.Solvers;
+import dev.tartan.internal.composite.linalg.SquareFactors;
 import dev.tartan.internal.op.Value;
 import java.util.List;
 
@@ -127,6 +128,11 @@ public final class Linalg {
     return tensordot(a.reshape(-1), b.reshape(-1), 0);
   }
 
+  /** Returns the cross products of vectors of 3 along the last axis. The other axes broadcast. */
+  public static Tensor cross(Tensor a, Tensor b) {
+    return tensor(Products.cross(value(a), value(b)));
+  }
+
   /** Returns the Kronecker product: a block {@code a[i] * b} for each element of a. */
   public static Tensor kron(Tensor a, Tensor b) {
     return tensor(Products.kron(value(a), value(b)));
@@ -178,6 +184,18 @@ public final class Linalg {
     return factors(SingularValues.svd(value(a), "svd"));
   }
 
+  /** As {@link #qr}, but q is square, and r has the shape of a: NumPy's mode "complete". */
+  public static Qr completeQr(Tensor a) {
+    List<Value> factors = SquareFactors.qr(value(a), "completeQr");
+    return new Qr(tensor(factors.get(1)), tensor(factors.get(0)));
+  }
+
+  /** As {@link #svd}, but u and vh are square: NumPy's {@code full_matrices}. */
+  public static Svd fullSvd(Tensor a) {
+    List<Value> factors = SquareFactors.svd(value(a), "fullSvd");
+    return new Svd(tensor(factors.get(0)), tensor(factors.get(1)), tensor(factors.get(2)));
+  }
+
   /** Returns the singular values alone, largest first. */
   public static Tensor svdvals(Tensor a) {
     return tensor(SingularValues.values(value(a), "svdvals"));
@@ -219,6 +237,11 @@ public final class Linalg {
   /** Returns the pseudoinverse, with the cut-off of {@link #lstsq}. */
   public static Tensor pinv(Tensor a) {
     return tensor(LeastSquares.pinv(value(a)));
+  }
+
+  /** The same, where singular values up to {@code tolerance} times the largest count as zero. */
+  public static Tensor pinv(Tensor a, double tolerance) {
+    return tensor(LeastSquares.pinv(value(a), tolerance));
   }
 
   /** Solves {@code a v = λ v} for a symmetric or Hermitian a, of which it reads the lower half. */

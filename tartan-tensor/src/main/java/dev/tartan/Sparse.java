@@ -8,6 +8,7 @@ import dev.tartan.array.Duplicates;
 import dev.tartan.array.NdArray;
 import dev.tartan.array.internal.Axes;
 import dev.tartan.internal.WorldHandle;
+import dev.tartan.internal.composite.Bands;
 import dev.tartan.internal.composite.Fills;
 import dev.tartan.internal.composite.Structure;
 import dev.tartan.internal.exec.common.Operation;
@@ -88,6 +89,24 @@ public final class Sparse {
   /** Returns a tensor with no entries and fill 0. Collective. */
   public static Tensor zeros(World world, DType dtype, long... shape) {
     return tensor(Structure.zeros(WorldHandle.ranks(world), dtype, shape.clone()));
+  }
+
+  /**
+   * Returns the matrix with these diagonals and fill 0, split by rows, as SciPy's {@code diags}
+   * does. Zeros are not stored. Collective; it copies.
+   *
+   * @param diagonals for each, a vector of its length, or one number for all of it
+   * @param offsets distinct; 0 is the main diagonal, and positive ones lie above it
+   */
+  public static Tensor diags(List<Tensor> diagonals, long[] offsets, long rows, long columns) {
+    return tensor(
+        Bands.of(diagonals.stream().map(each -> value(each)).toList(), offsets, rows, columns));
+  }
+
+  /** As {@link #diags(List, long[], long, long)}, with one number for each. Collective. */
+  public static Tensor diags(
+      World world, double[] values, long[] offsets, long rows, long columns) {
+    return diags(Arrays.stream(values).mapToObj(world::scalar).toList(), offsets, rows, columns);
   }
 
   /**

@@ -19,6 +19,7 @@ public final class Catalogue {
               IndexEntries.ALL,
               OrderEntries.ALL,
               AlgebraEntries.ALL,
+              SolverEntries.ALL,
               GradientEntries.ALL,
               TiledEntries.ALL,
               LayoutEntries.ALL)

@@ -35,7 +35,17 @@ class CatalogueGradientsTest {
           "Elementwise.mapBlocks",
           "Elementwise.nextafter",
           "Elementwise.zip",
+          "Krylov.bicgstab",
+          "Krylov.blockJacobi",
+          "Krylov.eigsh",
+          "Krylov.expmMultiply",
+          "Krylov.gmres",
           "Krylov.lanczos",
+          "Krylov.lobpcg",
+          "Krylov.lsqr",
+          "Krylov.svds",
+          "Linalg.completeQr",
+          "Linalg.fullSvd",
           "Layouts.halo",
           "Layouts.periodicHalo",
           "Layouts.toSubworld",
@@ -58,11 +68,17 @@ class CatalogueGradientsTest {
           "Variable.snapshot");
 
   /**
-   * Two steps of cg solve nothing, and FLOAT32 is too coarse. Each has a test of its own. An array
-   * has no slope.
+   * Two steps solve nothing, a preconditioner is a constant, and FLOAT32 is too coarse. Each has a
+   * test of its own. An array has no slope.
    */
   private static final Set<String> NOT_COMPARED =
-      Set.of("Krylov.cg", "Tensor.astype", "Gradients.stop", "TensorData.allGather");
+      Set.of(
+          "Krylov.cg",
+          "Krylov.minres",
+          "Krylov.jacobi",
+          "Tensor.astype",
+          "Gradients.stop",
+          "TensorData.allGather");
 
   /** Each function has one of these within its domain. */
   private static final double[][] RANGES = {{-2, 2}, {0.1, 0.9}, {1.2, 2.5}};

@@ -3,8 +3,11 @@ package dev.tartan.internal.composite;
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.Axes;
 import dev.tartan.array.internal.Slice;
+import dev.tartan.array.internal.sparse.Scalar;
+import dev.tartan.internal.op.Convert;
 import dev.tartan.internal.op.Interpreters;
 import dev.tartan.internal.op.Lists;
+import dev.tartan.internal.op.Storage;
 import dev.tartan.internal.op.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,7 +59,9 @@ public final class Selection {
   }
 
   private Value nextOperand() {
-    return operands.get(sources.size()).toDense();
+    Value operand = operands.get(sources.size());
+    // A mask of a sparse tensor's shape may be far too large to write out.
+    return tensor.isSparse() && operand.dtype() == DType.BOOL ? operand : operand.toDense();
   }
 
   /** Returns the only index tensor, lined up with the view, if it is a mask. */
@@ -66,6 +71,9 @@ public final class Selection {
     }
     Picks.Source source = sources.getFirst();
     Value mask = source.tensor();
+    if (tensor.isSparse() && !mask.isSparse()) {
+      mask = new Convert(Storage.SPARSE, Scalar.zero(DType.BOOL)).on(mask);
+    }
     for (int axis = source.viewAxis() + source.span(); axis < viewShape().length; axis++) {
       mask = mask.insertAxis(mask.ndim());
     }

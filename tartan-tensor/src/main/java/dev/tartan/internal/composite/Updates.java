@@ -4,10 +4,13 @@ import dev.tartan.array.Monoid;
 import dev.tartan.array.internal.MonoidOps;
 import dev.tartan.array.internal.Slice;
 import dev.tartan.array.internal.elementwise.Op;
+import dev.tartan.array.internal.sparse.Scalar;
+import dev.tartan.internal.op.Convert;
 import dev.tartan.internal.op.ElementMap;
 import dev.tartan.internal.op.Expr;
 import dev.tartan.internal.op.Interpreters;
 import dev.tartan.internal.op.Require;
+import dev.tartan.internal.op.Storage;
 import dev.tartan.internal.op.Update;
 import dev.tartan.internal.op.Value;
 import java.util.Arrays;
@@ -32,14 +35,17 @@ public final class Updates {
   static Value apply(
       Value tensor, List<Item> index, Value values, @Nullable Monoid combine, Writer writer) {
     List<Value> all = Item.meeting(index, tensor, values);
-    Value target = Require.dense(all.getFirst(), combine == null ? "with" : "scatter");
+    Value target = all.getFirst();
+    if (!target.isSparse()) {
+      Require.dense(target, combine == null ? "with" : "scatter");
+    }
     if (combine != null) {
       MonoidOps.of(combine).requireSupports(target.dtype());
     }
     return Interpreters.steps(
         target,
         () -> {
-          Value cast = all.get(1).astype(target.dtype()).toDense();
+          Value cast = storedLike(target, all.get(1).astype(target.dtype()), combine);
           return update(
               target,
               new Selection(target, index, all.subList(2, all.size())),
@@ -47,6 +53,17 @@ public final class Updates {
               combine,
               writer);
         });
+  }
+
+  /** Values for a sparse target become sparse before they broadcast, so that zeros cost nothing. */
+  private static Value storedLike(Value target, Value values, @Nullable Monoid combine) {
+    if (!target.isSparse()) {
+      return values.toDense();
+    }
+    Scalar fill = combine == null ? target.fill() : Scalar.identityOf(combine, target.dtype());
+    return values.isSparse()
+        ? values
+        : new Convert(Storage.SPARSE, fill == null ? Scalar.zero(target.dtype()) : fill).on(values);
   }
 
   private static Value update(

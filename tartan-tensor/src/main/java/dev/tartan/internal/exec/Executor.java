@@ -20,6 +20,7 @@ import dev.tartan.internal.exec.dense.shape.Joining;
 import dev.tartan.internal.exec.sparse.SparseRules;
 import dev.tartan.internal.exec.sparse.SparseShard;
 import dev.tartan.internal.exec.tiled.TiledShard;
+import dev.tartan.internal.exec.sparse.SparseUpdates;
 import dev.tartan.internal.op.Contract;
 import dev.tartan.internal.op.Convert;
 import dev.tartan.internal.op.Create;
@@ -155,8 +156,12 @@ public final class Executor implements Interpreter {
       }
       case Scan scan -> Cumulative.of(scan, dense(scan, x));
       case Pad pad -> Joining.pad(dense(pad, x), pad);
+      case Update update when x instanceof SparseShard sparse ->
+          SparseUpdates.update(update, sparse, operands.get(1));
       case Update update ->
           Joining.update(dense(update, x), dense(update, operands.get(1)), update.box());
+      case Scatter scatter when x instanceof SparseShard sparse ->
+          SparseUpdates.scatter(scatter, sparse, dense(scatter, operands.get(1)), operands.get(2));
       case Scatter scatter ->
           DenseRules.scatter(
               scatter,

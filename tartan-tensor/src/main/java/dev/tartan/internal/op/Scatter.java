@@ -7,8 +7,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies a dense table with rows put or combined into it, in their order. The operands are the
- * table, a vector of INT64 positions within its first axis, and a row for each.
+ * Copies a table with rows put or combined into it, in their order. The operands are the table, a
+ * vector of INT64 positions within its first axis, and a row for each.
  *
  * @param combine null if the last row for a position wins
  */

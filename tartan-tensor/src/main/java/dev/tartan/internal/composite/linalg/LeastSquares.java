@@ -8,6 +8,7 @@ import dev.tartan.array.DType;
 import dev.tartan.array.internal.Axes;
 import dev.tartan.array.internal.elementwise.Op;
 import dev.tartan.internal.op.Fold;
+import dev.tartan.internal.op.Interpreters;
 import dev.tartan.internal.op.Opaque;
 import dev.tartan.internal.op.Require;
 import dev.tartan.internal.op.TensorType;
@@ -57,6 +58,22 @@ public final class LeastSquares {
                 /* rows= */ Matrices.columns(a),
                 /* columns= */ Matrices.rows(a)));
     return Opaque.one(PINV, List.of(), type, in -> invert(in.getFirst()).astype(dtype), a);
+  }
+
+  public static Value pinv(Value a, double tolerance) {
+    if (!(tolerance >= 0)) {
+      throw new IllegalArgumentException("pinv needs a tolerance of at least 0, not " + tolerance);
+    }
+    return Interpreters.steps(
+        a,
+        () -> {
+          SingularValues.Factors svd = SingularValues.svd(Operands.widened(a), PINV);
+          Value s = svd.s();
+          Value kept = s.map(Op.GREATER, s.slice(-1, 0, Math.min(1, s.extent(-1))).mul(tolerance));
+          Value inverses = kept.div(Matrices.where(kept, s, 1));
+          Value right = Matrices.adjoint(svd.vh()).mul(Matrices.asRow(inverses));
+          return times(right, Matrices.adjoint(svd.u())).astype(Operands.resultType(a));
+        });
   }
 
   private static Value solve(Value a, Value b) {

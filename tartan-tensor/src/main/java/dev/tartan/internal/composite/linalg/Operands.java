@@ -31,19 +31,14 @@ public final class Operands {
     return value.astype(workingType(resultType(value)));
   }
 
-  static void requireSquare(Value a, String operation) {
+  public static void requireSquare(Value a, String operation) {
     if (a.ndim() != 2 || a.extent(0) != a.extent(1)) {
       throw new IllegalArgumentException(
           operation + " needs a square matrix, not shape " + Axes.format(a.shape()));
     }
   }
 
-  /** Returns the largest magnitude, or 0 if there are no elements. Collective. */
-  static double largest(Value tensor) {
-    return tensor.size() == 0 ? 0 : Norms.vector(tensor, Double.POSITIVE_INFINITY).toDouble();
-  }
-
-  static Value conjugate(Value tensor) {
+  public static Value conjugate(Value tensor) {
     return tensor.dtype().isComplex() ? tensor.map(Op.CONJ) : tensor;
   }
 }

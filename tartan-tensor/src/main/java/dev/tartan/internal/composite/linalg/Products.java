@@ -2,7 +2,9 @@ package dev.tartan.internal.composite.linalg;
 
 import dev.tartan.array.internal.Axes;
 import dev.tartan.internal.composite.Aggregates;
+import dev.tartan.internal.composite.Rearrangements;
 import dev.tartan.internal.op.Contract;
+import dev.tartan.internal.op.Interpreters;
 import dev.tartan.internal.op.Value;
 import dev.tartan.plan.internal.spec.Spec;
 import java.util.Arrays;
@@ -67,6 +69,20 @@ public final class Products {
   private static Value alongLastAxis(Value a, Value b, boolean conjugate) {
     requireSameExtent(a, a.ndim() - 1, b, b.ndim() - 1);
     return Aggregates.dot(a, b, conjugate, false, -1).astype(a.dtype().promote(b.dtype()));
+  }
+
+  public static Value cross(Value a, Value b) {
+    if (a.ndim() == 0 || b.ndim() == 0 || a.extent(-1) != 3 || b.extent(-1) != 3) {
+      throw new IllegalArgumentException(
+          "cross needs last axes of 3 elements, not " + shapes(a, b));
+    }
+    return Interpreters.steps(
+        a, () -> turned(a, 1).mul(turned(b, 2)).sub(turned(a, 2).mul(turned(b, 1))));
+  }
+
+  /** Element i of the result is element i + by, around the last axis. */
+  private static Value turned(Value vectors, int by) {
+    return Rearrangements.roll(vectors, -by, vectors.ndim() - 1);
   }
 
   public static Value kron(Value a, Value b) {

@@ -42,13 +42,13 @@ public final class SparseSlices {
           .mapAxis(axis, count, index -> index - start);
     }
     return entries
-        .where(
-            axis,
-            index -> {
-              long steps = (index - start) / step;
-              return steps >= 0 && steps < count && start + steps * step == index;
-            })
+        .where(axis, index -> selects(slice, index))
         .mapAxis(axis, count, index -> (index - start) / step);
+  }
+
+  static boolean selects(Slice slice, long index) {
+    long steps = (index - slice.start()) / slice.step();
+    return steps >= 0 && steps < slice.count() && slice.start() + steps * slice.step() == index;
   }
 
   /** The tensor whose slice i along an axis is this one's slice {@code indices[i]}. */

@@ -6,6 +6,7 @@ import dev.tartan.array.internal.stencil.Taps;
 import dev.tartan.internal.composite.Aggregates;
 import dev.tartan.internal.composite.Factory;
 import dev.tartan.internal.composite.Formulae;
+import dev.tartan.internal.composite.Rearrangements;
 import dev.tartan.internal.composite.Searches;
 import dev.tartan.internal.composite.TiledFactory;
 import dev.tartan.internal.composite.linalg.Derivatives;
@@ -53,6 +54,9 @@ final class OpaqueSlopes {
               case "bincount" -> IndexSlopes.rows(step.slope(), x);
               case "histogram" -> operand == 1 ? ofWeights(x, step.operand(2), step.slope()) : null;
               case "edges" -> ofEdges(x, step.slope());
+              case "diags" ->
+                  Rearrangements.diagonal(
+                      step.slope(), (Long) ((List<?>) settings.getFirst()).get(operand), 0, 1);
               case "prune", "rebalance", "inRowMajorOrder" -> step.compactSlope();
               case "Tiled.from" -> step.slope();
               case "Tiled.project", "symmetrize", "antisymmetrize" ->
