@@ -154,8 +154,13 @@ final class AlgebraEntries {
           op("Linalg.matrixPower", SQUARE, x -> Linalg.matrixPower(x, 3)).multiplies(),
           op("Linalg.matrixPower 0", SQUARE, x -> Linalg.matrixPower(x, 0)),
           op("Linalg.expm", SQUARE, Linalg::expm),
-          op("Krylov.cg", SQUARE, ROW, (a, b) -> Krylov.cg(a, b, 0, 2)).multiplies(),
-          op("Krylov.cg function", SQUARE, ROW, (a, b) -> Krylov.cg(a::matmul, b, 0, 2))
+          op("Krylov.cg", SQUARE, ROW, (a, b) -> SolverEntries.reached(Krylov.cg(a, b, 0, 2)))
+              .multiplies(),
+          op(
+                  "Krylov.cg function",
+                  SQUARE,
+                  ROW,
+                  (a, b) -> SolverEntries.reached(Krylov.cg(a::matmul, b, 0, 2)))
               .multiplies(),
           op("Krylov.lanczos", SQUARE, ROW, (a, v) -> Krylov.lanczos(a, v, 2)).multiplies(),
           op("Krylov.lanczos function", SQUARE, ROW, (a, v) -> Krylov.lanczos(a::matmul, v, 2))

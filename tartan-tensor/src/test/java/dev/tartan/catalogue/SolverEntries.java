@@ -33,30 +33,38 @@ final class SolverEntries {
                           SQUARE,
                           ROW,
                           (a, b) -> Krylov.cg(a::matmul, b, 0, 1, SolverOption.start(b)).x()),
-                      op("Krylov.minres", SQUARE, ROW, (a, b) -> Krylov.minres(a, b, 0, 2)),
+                      op(
+                          "Krylov.minres",
+                          SQUARE,
+                          ROW,
+                          (a, b) -> reached(Krylov.minres(a, b, 0, 2))),
                       op(
                           "Krylov.minres function",
                           SQUARE,
                           ROW,
-                          (a, b) -> Krylov.minres(a::matmul, b, 0, 2)),
-                      op("Krylov.gmres", SQUARE, ROW, (a, b) -> Krylov.gmres(a, b, 0, 2)),
+                          (a, b) -> reached(Krylov.minres(a::matmul, b, 0, 2))),
+                      op("Krylov.gmres", SQUARE, ROW, (a, b) -> reached(Krylov.gmres(a, b, 0, 2))),
                       op(
                           "Krylov.gmres function",
                           SQUARE,
                           ROW,
-                          (a, b) -> Krylov.gmres(a::matmul, b, 0, 2)),
-                      op("Krylov.bicgstab", SQUARE, ROW, (a, b) -> Krylov.bicgstab(a, b, 0, 1)),
+                          (a, b) -> reached(Krylov.gmres(a::matmul, b, 0, 2))),
+                      op(
+                          "Krylov.bicgstab",
+                          SQUARE,
+                          ROW,
+                          (a, b) -> reached(Krylov.bicgstab(a, b, 0, 1))),
                       op(
                           "Krylov.bicgstab function",
                           SQUARE,
                           ROW,
-                          (a, b) -> Krylov.bicgstab(a::matmul, b, 0, 1)),
-                      op("Krylov.lsqr", SQUARE, ROW, (a, b) -> Krylov.lsqr(a, b, 0, 2)),
+                          (a, b) -> reached(Krylov.bicgstab(a::matmul, b, 0, 1))),
+                      op("Krylov.lsqr", SQUARE, ROW, (a, b) -> reached(Krylov.lsqr(a, b, 0, 2))),
                       op(
                           "Krylov.lsqr function",
                           SQUARE,
                           ROW,
-                          (a, b) -> Krylov.lsqr(a::matmul, a::matmul, b, 0, 2)),
+                          (a, b) -> reached(Krylov.lsqr(a::matmul, a::matmul, b, 0, 2))),
                       op("Krylov.jacobi", SQUARE, ROW, (a, b) -> Krylov.jacobi(a).apply(b)),
                       op(
                               "Krylov.blockJacobi",
@@ -126,4 +134,11 @@ final class SolverEntries {
           .toList();
 
   private SolverEntries() {}
+
+  /** The residual is a double, but has only the digits of x, so it is compared in x's precision. */
+  static List<Object> reached(Krylov.Solution found) {
+    Tensor x = found.x();
+    Tensor residual = x.world().scalar(found.residual()).astype(x.dtype().realType());
+    return List.of(x, found.steps(), residual, found.converged());
+  }
 }

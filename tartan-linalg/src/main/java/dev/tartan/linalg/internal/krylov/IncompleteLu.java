@@ -31,8 +31,11 @@ import org.apache.commons.numbers.complex.Complex;
 public final class IncompleteLu {
   private static final double FIRST_SHIFT = 1e-3;
 
-  /** A pivot this far below the diagonal element, or the row if that is zero, has vanished. */
+  /** A pivot this far below its row's scale has vanished. */
   private static final double VANISHED = 1e-8;
+
+  /** A shift that only just saves a pivot gives unstable factors, so then this share is asked. */
+  private static final double SAFE = 0.1;
 
   private final long order;
   private final boolean complex;
@@ -118,11 +121,9 @@ public final class IncompleteLu {
       rowSize = Math.max(rowSize, get(entry).abs());
     }
     Complex diagonal = get(pivot);
-    Complex scale =
-        diagonal.abs() > 0
-            ? diagonal
-            : Coefficients.real(rowSize > 0 ? rowSize : largest > 0 ? largest : 1);
-    set(pivot, rowSize > 0 ? diagonal.add(scale.multiply(shift)) : scale);
+    double scale = positive ? diagonal.real() : rowSize > 0 ? rowSize : largest > 0 ? largest : 1;
+    Complex phase = diagonal.abs() > 0 ? diagonal.divide(diagonal.abs()) : Coefficients.real(1);
+    set(pivot, diagonal.add(phase.multiply(rowSize > 0 ? shift * scale : scale)));
     for (long entry = start; entry < pivot; entry++) {
       long above = columns.get(entry);
       Complex multiplier = get(entry).multiply(get(pivots.get(above)));
@@ -140,7 +141,7 @@ public final class IncompleteLu {
     set(pivot, inverse);
     return found.isFinite()
         && inverse.isFinite()
-        && (positive ? found.real() : found.abs()) > VANISHED * scale.abs();
+        && (positive ? found.real() : found.abs()) > (shift > 0 ? SAFE : VANISHED) * scale;
   }
 
   private Complex get(long entry) {

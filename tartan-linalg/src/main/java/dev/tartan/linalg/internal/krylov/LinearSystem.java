@@ -101,9 +101,9 @@ public final class LinearSystem {
       progress.measureIn(before / rest.length);
       // Far below the precision of the vectors, a recurrence would only head for underflow.
       double goal = rest.length * Math.max(aim / before, range.epsilon() / 16);
-      next.fill(0);
       boolean claimed;
       try (MemoryScope _ = MemoryScope.open()) {
+        next.fill(0);
         claimed = method.correct(r, rest.length, goal, next);
         Vectors.shift(next, rest.exponent - gain.exponent(), next);
         Vectors.addScaled(next, x, 1, next);

@@ -46,8 +46,10 @@ final class Lsqr implements Method {
 
   @Override
   public boolean isLeast(Strided r, double length) {
-    p.fill(0);
-    return advance(r, 0) / length <= progress.tolerance() * operatorNorm;
+    try (MemoryScope _ = MemoryScope.open()) {
+      p.fill(0);
+      return advance(r, 0) / length <= progress.tolerance() * operatorNorm;
+    }
   }
 
   @Override
