@@ -12,6 +12,8 @@ import dev.tartan.internal.composite.OneHot;
 import dev.tartan.internal.composite.Selection;
 import dev.tartan.internal.composite.Takes;
 import dev.tartan.internal.composite.Updates;
+import dev.tartan.internal.op.Value;
+import dev.tartan.internal.op.Worlds;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -86,11 +88,9 @@ public final class Indexing {
 
   /** Returns a copy with {@code values} at the positions that {@link #takeAlongAxis} reads. */
   public static Tensor putAlongAxis(Tensor tensor, Tensor indices, Tensor values, int axis) {
-    return update(
-        tensor,
-        Takes.laneIndex(value(tensor), value(indices), Axes.normalize(axis, tensor.ndim())),
-        values,
-        null);
+    List<Value> all = Worlds.common(List.of(value(tensor), value(indices), value(values)));
+    List<Item> index = Takes.laneIndex(all.get(0), all.get(1), Axes.normalize(axis, tensor.ndim()));
+    return tensor(Updates.apply(all.get(0), index, all.get(2), null));
   }
 
   /**

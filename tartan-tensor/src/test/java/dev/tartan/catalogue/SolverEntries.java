@@ -13,6 +13,7 @@ import dev.tartan.Krylov;
 import dev.tartan.Linalg;
 import dev.tartan.SolverOption;
 import dev.tartan.Sparse;
+import dev.tartan.Tensor;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -121,10 +122,11 @@ final class SolverEntries {
                       "Sparse.diags of numbers",
                       x -> Sparse.diags(x.world(), new double[] {2, -1}, OFFSETS, 4, 3)),
                   op(
-                      "Linalg.cross",
-                      MATRIX,
-                      ROW,
-                      (x, y) -> Linalg.cross(x.get(":, 1:"), y.get(":3"))),
+                          "Linalg.cross",
+                          MATRIX,
+                          ROW,
+                          (x, y) -> Linalg.cross(x.get(":, 1:"), y.get(":3")))
+                      .multiplies(),
                   op("Linalg.completeQr", x -> Linalg.completeQr(x)),
                   op("Linalg.fullSvd", x -> Linalg.fullSvd(x)),
                   op("Linalg.pinv tolerance", x -> Linalg.pinv(x, 0.3)),

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 
 /** Keeps the table in docs/numpy.md true. */
 class ArrayApiTableTest {
-  private static final Pattern ROW = Pattern.compile("(?m)^\\| `(\\w+)` \\| (.*) \\|$");
+  private static final Pattern ROW = Pattern.compile("(?m)^\\| `([\\w.]+)` \\| (.*) \\|$");
   private static final Pattern MEMBER = Pattern.compile("`([A-Z]\\w+)\\.(\\w+)`");
 
   private static List<MatchResult> rows() throws IOException {
@@ -42,7 +42,7 @@ class ArrayApiTableTest {
   @Test
   void everyRowNamesAPublicMemberOrGivesAReason() throws IOException {
     for (MatchResult row : rows()) {
-      assertTrue(row.group(2).matches("left out: .{20,}|`.*`"), row.group());
+      assertTrue(row.group(2).matches("left out: .{20,}|`.*`.*"), row.group());
     }
     List<String> missing =
         rows().stream()

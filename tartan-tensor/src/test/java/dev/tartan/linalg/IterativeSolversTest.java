@@ -185,6 +185,27 @@ class IterativeSolversTest {
     assertRefused("at least 0", () -> solver.solve(a, b, -1, 9));
   }
 
+  /** Vectors this long take fused loops, and here one rank has no part of them. */
+  @Test
+  void longVectorsTakeTheSameSteps() {
+    World.run(
+        2,
+        world -> {
+          long n = (1 << 18) + 5;
+          Tensor d = Elementwise.remainder(world.arange(n), 3.0).add(1);
+          Tensor b = world.fromLocal(NdArray.zeros(FLOAT64, world.rank() * n)).add(6);
+          Tensor a = Sparse.diags(List.of(d), new long[] {0}, n, n);
+          Krylov.Solution plain =
+              Krylov.cg(v -> v.mul(d).redistribute(b.distribution()), b, 1e-12, 9);
+          Krylov.Solution helped =
+              Krylov.cg(a, b, 1e-12, 9, preconditioner(Krylov.jacobi(a.mul(a))));
+          for (Krylov.Solution found : List.of(plain, helped)) {
+            assertEquals(3, found.steps());
+            assertEquals(0, Elementwise.abs(found.x().mul(d).sub(6)).max().toDouble(), 1e-10);
+          }
+        });
+  }
+
   @Test
   void breakdownsAreSurvived() {
     World.run(

@@ -27,6 +27,10 @@ final class ConjugateGradients implements Method {
       p.copyFrom(m == null ? r : m.apply(r));
       weighted = m == null ? length * length : space.realDots(r, p)[0];
     }
+    FusedUpdates fused =
+        FusedUpdates.suit(space, m)
+            ? new FusedUpdates(space, r, p, correction, m == null ? null : m.diagonal())
+            : null;
     double norm = length;
     while (norm > goal && progress.stepsLeft() > 0) {
       if (progress.preconditionedNorm(weighted) == 0) {
@@ -35,18 +39,29 @@ final class ConjugateGradients implements Method {
       try (MemoryScope _ = MemoryScope.open()) {
         Strided image = a.apply(p);
         double distance = weighted / curvature(image);
-        Vectors.addScaled(r, r, -distance, image);
-        Strided z = m == null ? r : m.apply(r);
-        double[] sums = m == null ? space.realDots(r, r) : space.realDots(r, r, r, z);
-        double turn = sums[sums.length - 1] / weighted;
-        Vectors.addScaled(correction, correction, distance, p);
-        Vectors.addScaled(p, z, turn, p);
+        double[] sums;
+        if (fused == null) {
+          sums = update(r, correction, image, distance, weighted);
+        } else {
+          sums = fused.descend(distance, image);
+          fused.advance(distance, sums[1] / weighted);
+        }
         weighted = sums[sums.length - 1];
         norm = Math.sqrt(progress.finite(sums[0]));
       }
       progress.step(norm);
     }
     return norm <= goal;
+  }
+
+  /** Moves along p, and turns it. Returns {@code r·r} first and {@code r·Mr} last. */
+  private double[] update(Strided r, Strided x, Strided image, double distance, double weighted) {
+    Vectors.addScaled(r, r, -distance, image);
+    Strided z = m == null ? r : m.apply(r);
+    double[] sums = m == null ? space.realDots(r, r) : space.realDots(r, r, r, z);
+    Vectors.addScaled(x, x, distance, p);
+    Vectors.addScaled(p, z, sums[sums.length - 1] / weighted, p);
+    return sums;
   }
 
   private double curvature(Strided image) {

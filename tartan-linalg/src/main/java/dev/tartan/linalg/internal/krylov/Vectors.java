@@ -6,7 +6,6 @@ import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.Strides;
 import dev.tartan.array.internal.elementwise.Op;
 import dev.tartan.array.internal.elementwise.Ufunc;
-import dev.tartan.array.internal.reduce.ReproducibleSum;
 import org.apache.commons.numbers.complex.Complex;
 
 /** Arithmetic on one rank's parts of vectors. A result may take the place of an operand. */
@@ -63,14 +62,6 @@ final class Vectors {
 
   /** Adds to each row j of {@code out} the sum over i of {@code weights[i, j] rows[i]}. */
   static void addCombinations(Strided out, Strided weights, Strided rows) {
-    Strided cast = weights.as(out.dtype());
-    if (!ReproducibleSum.isEnabled()) {
-      Coefficients.multiply(cast.transpose(), rows, out, true);
-      return;
-    }
-    // The order in which BLAS adds depends on where an element lies in its rank's part.
-    for (long i = 0; i < rows.extent(0); i++) {
-      Ufunc.applyInto(out, Op.ADD_SCALED, out, cast.select(0, i).insertAxis(1), rows.select(0, i));
-    }
+    Coefficients.multiply(weights.as(out.dtype()).transpose(), rows, out, true);
   }
 }

@@ -23,6 +23,9 @@ record Spaces(TensorSpace first, TensorSpace second) {
                   Axes.format(second.shape()),
                   Axes.format(first.shape())));
     }
-    return new Spaces(first, second.withType(first.dtype()));
+    // A function of an operand from a smaller world takes a replicated vector there.
+    boolean strayed = !first.world().equals(second.world());
+    return new Spaces(
+        strayed ? first.replicatedIn(second.world()) : first, second.withType(first.dtype()));
   }
 }

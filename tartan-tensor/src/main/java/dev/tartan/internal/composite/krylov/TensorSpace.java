@@ -53,6 +53,10 @@ final class TensorSpace extends Space {
     return new TensorSpace(world, distribution, type);
   }
 
+  TensorSpace replicatedIn(RankWorld host) {
+    return new TensorSpace(host, Distribution.replicated(host.size(), shape()), dtype());
+  }
+
   Value zeros() {
     return Factory.distributed(world, distribution).filled(Scalar.zero(dtype()), shape());
   }
