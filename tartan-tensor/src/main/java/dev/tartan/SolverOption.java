@@ -21,7 +21,8 @@ public final class SolverOption {
   @FunctionalInterface
   public interface Callback {
     /**
-     * Is called after each step. To stop the method, throw on all ranks.
+     * Is called after each step, on all ranks, so it may make collective calls. To stop the method,
+     * throw on all ranks.
      *
      * @param steps how many have been taken
      * @param residual the method's running estimate of the residual that its result reports
@@ -100,7 +101,7 @@ public final class SolverOption {
     return "SolverOption." + kind.name().toLowerCase(Locale.ROOT);
   }
 
-  /** Gathers the options of a method that takes a start, a callback and some others. */
+  // Every method takes a start and a callback, and names the other options that it takes.
   static Request request(
       String method, double tolerance, int maxSteps, List<SolverOption> options, Kind... others) {
     Map<Kind, Object> given = new EnumMap<>(Kind.class);

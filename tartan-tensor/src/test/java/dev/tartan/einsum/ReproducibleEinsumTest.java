@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.tartan.Comparisons;
 import dev.tartan.Einsum;
 import dev.tartan.Krylov;
+import dev.tartan.Shapes;
+import dev.tartan.SolverOption;
 import dev.tartan.Tensor;
 import dev.tartan.World;
 import dev.tartan.array.DType;
@@ -294,5 +296,27 @@ class ReproducibleEinsumTest {
           return solution.x();
         },
         "cg");
+  }
+
+  @Test
+  void theOtherIterativeMethods() {
+    SplittableRandom random = new SplittableRandom(5);
+    Tensor half = World.local().of(values(random, new long[] {40, 40}, DType.FLOAT64, 0.2));
+    NdArray matrix = half.matmul(half.transpose()).add(World.local().eye(40)).local();
+    assertSameBitsEverywhere(
+        world -> {
+          Tensor a = Spreads.random(world, matrix, new SplittableRandom(world.size())).toSparse();
+          Tensor b = world.arange(40);
+          SolverOption m = SolverOption.preconditioner(Krylov.jacobi(a));
+          return Shapes.concat(
+              0,
+              Krylov.minres(a, b, 0, 6, m).x(),
+              Krylov.gmres(a, b, 0, 6, m).x(),
+              Krylov.bicgstab(a, b, 0, 3).x(),
+              Krylov.lsqr(a, b, 0, 3).x(),
+              Krylov.eigsh(a, 1, Krylov.Which.LARGEST, 0, 6).vectors().reshape(-1),
+              Krylov.lobpcg(a, 2, Krylov.Which.LARGEST, 0, 2).vectors().reshape(-1));
+        },
+        "iterative methods");
   }
 }

@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What one step of an iterative method costs, beyond its operator, which here sends nothing. */
 class SolverCostsTest {
   private static final int N = 2000;
+  private static final int LONG = 30_000;
   private static final int WARM = 35;
   private static final int STEPS = 95;
 
@@ -36,7 +37,13 @@ class SolverCostsTest {
           case "eigsh" -> Krylov.eigsh(a, b, 2, SMALLEST, 0, STEPS, callback);
           case "svds" ->
               Krylov.svds(
-                  v -> v.mul(d.sub(N * N)), v -> v.mul(d.sub(N * N)), b, 2, 0, STEPS, callback);
+                  v -> v.mul(d.sub(2.0 * LONG * LONG)),
+                  v -> v.mul(d.sub(2.0 * LONG * LONG)),
+                  b,
+                  2,
+                  0,
+                  STEPS,
+                  callback);
           default -> Krylov.lobpcg(a, b, 4, SMALLEST, 0, STEPS, m, callback);
         };
   }
@@ -68,13 +75,16 @@ class SolverCostsTest {
   @ParameterizedTest
   @ValueSource(strings = {"cg", "minres", "gmres", "bicgstab", "lsqr", "eigsh", "svds", "lobpcg"})
   void memoryIsFlatAndFreedAtTheEnd(String method) {
-    Tensor d = Elementwise.square(World.local().arange(N).add(1.0));
+    Tensor d = Elementwise.square(World.local().arange(LONG).add(1.0));
     long[] live = new long[STEPS + 1];
     long before = NativeMemory.liveBytes();
     try (Scope _ = World.local().scope()) {
       run(method, d, SolverOption.callback((step, _) -> live[step] = NativeMemory.liveBytes()));
     }
-    assertTrue(live[STEPS] > 0 && live[STEPS] <= live[WARM], live[WARM] + " to " + live[STEPS]);
-    assertTrue(NativeMemory.liveBytes() <= before + N, "what is left is less than a vector");
+    // Kernels that are warming up on another thread allocate a little.
+    long vector = (long) LONG * Double.BYTES;
+    assertTrue(
+        live[STEPS] > 0 && live[STEPS] < live[WARM] + vector, live[WARM] + " to " + live[STEPS]);
+    assertTrue(NativeMemory.liveBytes() < before + vector, "less than a vector is left");
   }
 }

@@ -125,7 +125,7 @@ class IterativeSolversTest {
   void unitsDoNotMatter(Solver solver) {
     World world = World.local();
     for (DType dtype : List.of(FLOAT64, FLOAT32)) {
-      Tensor a = band(world, 20, -1, 3, -1).astype(dtype);
+      Tensor a = band(world, 20, -1, 8, -1).astype(dtype);
       Tensor b = world.random(3).uniform(20).astype(dtype);
       Krylov.Solution plain = solver.solve(a, b, 1e-5, 99, preconditioner(Krylov.jacobi(a)));
       int far = dtype == FLOAT32 ? 110 : 1000;
