@@ -44,6 +44,8 @@ module dev.tartan.array {
       dev.tartan.comm,
       dev.tartan.io,
       dev.tartan.cli;
+  exports dev.tartan.array.internal.record to
+      dev.tartan;
   exports dev.tartan.array.internal.reduce to
       dev.tartan,
       dev.tartan.linalg,

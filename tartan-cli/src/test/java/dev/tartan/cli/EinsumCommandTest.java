@@ -45,6 +45,18 @@ class EinsumCommandTest {
     assertEqualsNaiveLoop();
   }
 
+  @Test
+  void anAddendGivesTheExtentOfABroadcastIndex() {
+    TensorFiles.write(World.local().arange(2), folder.resolve("v.npy"));
+    TensorFiles.write(World.local().arange(6).reshape(2, 3), folder.resolve("c.npy"));
+    Subprocess.tartan("einsum", "i->ij", "v.npy", "--plus", "c.npy", "-o", "out.npy", "-n", 2)
+        .in(folder)
+        .run()
+        .succeeded();
+    Tensor sum = TensorFiles.read(World.local(), folder.resolve("out.npy"));
+    assertArrayEquals(new long[] {0, 1, 2, 4, 5, 6}, sum.local().toLongArray());
+  }
+
   private Subprocess covariance(String option, Object value) {
     Path x = SharedData.path("npy/COVID19_data.npy");
     return Subprocess.tartan("einsum", "sar,sbq->abrq", x, x, "-o", "out.npy", option, value)

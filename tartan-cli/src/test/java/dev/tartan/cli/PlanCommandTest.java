@@ -37,6 +37,14 @@ class PlanCommandTest {
   }
 
   @Test
+  void plansDiagonalAndBroadcastOutputs() {
+    String diagonal = run(0, "ij,j->ii --sizes i=1000,j=1000 --ranks 4");
+    assertTrue(diagonal.contains("write i->ii"), diagonal);
+    String broadcast = run(0, "i->ij --sizes i=1000,j=50 --ranks 4");
+    assertTrue(broadcast.contains("write i->ij") && broadcast.contains("addend"), broadcast);
+  }
+
+  @Test
   void aSparseOperandIsNamedByPositionOrIndices() {
     String common = "ij,j->i --sizes i=100000,j=100000 --ranks 4 --semiring min-plus --nnz ";
     String table = run(0, common + "0=1000000");

@@ -21,6 +21,7 @@ public final class Catalogue {
               AlgebraEntries.ALL,
               SolverEntries.ALL,
               GradientEntries.ALL,
+              RecordEntries.ALL,
               TiledEntries.ALL,
               LayoutEntries.ALL)
           .flatMap(List::stream)

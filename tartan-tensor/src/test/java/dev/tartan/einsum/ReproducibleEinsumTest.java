@@ -243,7 +243,7 @@ class ReproducibleEinsumTest {
                 .evaluate();
           };
       enable();
-      assertSameBitsEverywhere(program, "masked");
+      assertSameBitsEverywhere(program, "masked", sparse ? 3 : 4);
       Tensor reproducible = program.apply(World.local());
       disable();
       Comparisons.assertClose(reproducible, program.apply(World.local()), 1e-10, 1e-9);

@@ -21,7 +21,7 @@ class CompiledLawTest {
       "Tensor\\.(local|to(Double|Long).*)|TensorData\\..*|World\\.println.*|Halo\\..*|Krylov\\..*"
           + "|Layouts\\.(?!rebalance).*|Sparse\\.(nnz|local.*|fromCoordinates.*)|TensorFactory\\.(fromLocal|adoptLocal|fromRank|of array).*"
           + "|Sorting\\.(unique|nonzero|flatNonzero).*|Statistics\\.bincount.*|Shapes\\.repeat counts|Index\\.of mask"
-          + "|Linalg\\.truncatedSvd by weight|Elementwise\\.mapBlocks|Variable\\..*|Comparisons\\..*";
+          + "|Linalg\\.truncatedSvd by weight|Elementwise\\.mapBlocks|Variable\\..*|Comparisons\\..*|RecordTensor\\.get";
 
   private static final List<Setting> SETTINGS =
       List.of(

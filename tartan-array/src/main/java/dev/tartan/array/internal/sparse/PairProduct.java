@@ -13,6 +13,13 @@ final class PairProduct {
   /** Below one product for this many columns, a slot for each column would cost the most. */
   private static final long COLUMNS_PER_PRODUCT = 64;
 
+  /** The product, and the matrices with numbered columns that it came from. */
+  private record Made(SparseBlock block, Csr right, Csr product, long columnCount) {}
+
+  private interface Outcome<T> {
+    T of(PairProduct pair, Made made, Term.Sparse product);
+  }
+
   private final Algebra algebra;
   private final SparseBlock leftBlock;
   private final Grouping leftRows;
@@ -35,6 +42,34 @@ final class PairProduct {
    * @param kept the labels not to sum over, in the preferred order; every other is in both operands
    */
   static Term.Sparse of(Term.Sparse first, Term.Sparse second, int[] kept, Algebra algebra) {
+    return multiply(first, second, kept, algebra, (_, _, product) -> product);
+  }
+
+  /** The same for operands whose values are their entries' positions, with the way it was made. */
+  static Pairing pairing(Term.Sparse first, Term.Sparse second, int[] kept, Algebra algebra) {
+    boolean swapped = leadsBetter(second, first, kept);
+    return multiply(
+        first,
+        second,
+        kept,
+        algebra,
+        (pair, made, product) ->
+            new Pairing(
+                swapped,
+                new Pairing.Matrix(
+                    pair.left.starts(), pair.left.columns(), Indices.of(pair.leftBlock.values())),
+                new Pairing.Matrix(
+                    made.right.starts(),
+                    made.right.columns(),
+                    Indices.of(pair.rightRows.block().values())),
+                made.product.starts(),
+                made.product.columns(),
+                made.columnCount,
+                product));
+  }
+
+  private static <T> T multiply(
+      Term.Sparse first, Term.Sparse second, int[] kept, Algebra algebra, Outcome<T> outcome) {
     boolean swap = leadsBetter(second, first, kept);
     Term.Sparse left = swap ? second : first;
     Term.Sparse right = swap ? first : second;
@@ -50,7 +85,8 @@ final class PairProduct {
     if (product.isTiny()) {
       product = new PairProduct(leftBlock, leftRows, product.pickedRows(), leftJoin, algebra);
     }
-    return Term.of(product.compute(), AxisLists.union(rowLabels, columnLabels));
+    Made made = product.compute();
+    return outcome.of(product, made, Term.of(made.block, AxisLists.union(rowLabels, columnLabels)));
   }
 
   /**
@@ -104,7 +140,7 @@ final class PairProduct {
     return rightRows.take(positions);
   }
 
-  private SparseBlock compute() {
+  private Made compute() {
     Columns columns = new Columns(rightRows);
     Strided rightValues = rightRows.block().values();
     Csr right = new Csr(rightRows.starts(), columns.ofEntries(), rightValues.address());
@@ -144,7 +180,8 @@ final class PairProduct {
                     (first, end) -> loops.multiplyShifted(left, right, product, own, first, end)),
             this,
             right);
-    return new SparseBlock(patternOf(starts, columns.coordinates(product.columns())), values);
+    Pattern pattern = patternOf(starts, columns.coordinates(product.columns()));
+    return new Made(new SparseBlock(pattern, values), right, product, columns.count());
   }
 
   private static void repeatCount(Indices counts, long fromRow, long toRow) {

@@ -105,8 +105,10 @@ public final class Plans {
   }
 
   private static Storage storage(Value tensor, DType computed) {
-    int bytes = tensor.dtype().byteSize();
-    boolean needsCast = tensor.dtype() != computed;
+    return storage(tensor, tensor.dtype().byteSize(), tensor.dtype() != computed);
+  }
+
+  static Storage storage(Value tensor, int bytes, boolean needsCast) {
     if (tensor instanceof SparseShard sparse) {
       double entries = roundUp(sparse.nnz());
       double shard = roundUp(sparse.largestBlock());
