@@ -31,7 +31,7 @@ record Sample(Tiled description, Tensor tiled, Tensor dense) {
   static final List<Integer> RANKS = List.of(1, 2, 3, 4, 7);
 
   /** Heavier sweeps try so many times as many cases. */
-  static final int EFFORT = Boolean.parseBoolean(System.getenv("TARTAN_SLOW_TESTS")) ? 6 : 1;
+  static final int EFFORT = Boolean.parseBoolean(System.getenv("TARTAN_SLOW_TESTS")) ? 4 : 1;
 
   /** A kind of axis. Those of one kind may change places, and have the same sector labels. */
   record Space(int extent, List<List<Integer>> labels) {

@@ -47,7 +47,10 @@ class TiledEinsumPropertyTest {
           "ab,bc,cd->ad",
           "ab,bc,ca->",
           "ab,bIc,cd->aId",
-          "Ia,ab,Jb->IJ");
+          "Ia,ab,Jb->IJ",
+          "ab,aI,bJ->IJ",
+          "abc,ad,be,cf->def",
+          "ab,ac,ad->bcd");
 
   @Test
   void einsumsEqualTheDenseOnes() {
@@ -65,7 +68,7 @@ class TiledEinsumPropertyTest {
     for (String term : spec.substring(0, spec.indexOf('-')).split(",", -1)) {
       List<Sample.Space> spaces =
           term.chars().mapToObj(c -> Character.isUpperCase(c) ? capital : small).toList();
-      if (spaces.equals(last) && random.nextInt(3) == 0) {
+      if (spaces.equals(last) && random.nextInt(3) < tiled.size()) {
         tiled.add(tiled.getLast());
         dense.add(dense.getLast());
       } else {

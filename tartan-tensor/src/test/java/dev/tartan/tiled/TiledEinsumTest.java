@@ -115,8 +115,30 @@ class TiledEinsumTest {
         whole * 9 / 16,
         Tiled.storedSize(Einsum.of("abik,kj->abij", t, dense).antisymmetrize(2, 3).evaluate()));
     assertEquals(16 * 16 * 3 / 4, Tiled.storedSize(Einsum.of("abik,abjk->ij", t, t).evaluate()));
+    Tensor turned = Einsum.of("abij,ap,bq,ir,js->pqrs", t, dense, dense, dense, dense).evaluate();
+    assertEquals(whole * 9 / 16, Tiled.storedSize(turned));
     assertFalse(Tiled.isTiled(Einsum.of("abij,bj->ai", t, dense).evaluate()));
     assertFalse(Tiled.isTiled(Einsum.of("abik,kj->abij", t, dense).denseOutput().evaluate()));
+  }
+
+  @Test
+  void thinProductsOfLargeTiles() {
+    World.run(
+        2,
+        world -> {
+          Tensor a =
+              Tiled.of(800, 800)
+                  .antisymmetric(0, 1)
+                  .fromFunction(world, at -> (double) (at[0] * at[1] % 7));
+          Tensor x = world.fromFunction(at -> (double) (at[0] % 5 - at[1]), 800, 3);
+          Sample.assertSame(a.toDense().matmul(x), a.matmul(x), "from the right");
+          Sample.assertSame(
+              x.transpose().matmul(a.toDense()), x.transpose().matmul(a), "from the left");
+          Sample.assertSame(
+              Linalg.vecdot(a.toDense(), a.toDense()),
+              Einsum.of("ij,ij->i", a, a).evaluate(),
+              "by row");
+        });
   }
 
   @Test

@@ -27,52 +27,61 @@ final class TiledCheck {
     }
     long rows = x.extent(0);
     long step = x.isTiled() || elements < LARGE ? rows : Math.ceilDiv(rows, PARTS);
-    double largest = 0;
-    Departure worst = new Departure(0, "");
+    double allowed = tolerance == 0 ? 0 : tolerance * largestFinite(kept);
     for (long start = 0; start < rows; start += step) {
       try (MemoryScope _ = MemoryScope.open()) {
         long count = Math.min(step, rows - start);
-        Value given = x.isTiled() ? x : x.slice(0, start, count);
-        Departure departure =
-            Departure.of(x.isTiled() ? kept : kept.slice(0, start, count), given, start);
-        worst = departure.size > worst.size ? departure : worst;
-        largest = tolerance > 0 ? Math.max(largest, largestFinite(given)) : 0;
+        if (x.isTiled()) {
+          requireClose(kept, x, allowed, 0);
+        } else {
+          requireClose(kept.slice(0, start, count), x.slice(0, start, count), allowed, start);
+        }
       }
-    }
-    if (worst.size > tolerance * largest) {
-      throw new IllegalArgumentException(
-          ("the tensor lacks the declared structure: %s is off by %.3g from its image, or from the zero that it must be;"
-                  + " give a larger tolerance, or call project to impose the structure")
-              .formatted(worst.entry, worst.size));
     }
   }
 
-  private record Departure(double size, String entry) {
-    static Departure of(Value kept, Value given, long firstRow) {
-      Expr a = new Expr.Input(0, kept.dtype());
-      Expr b = new Expr.Input(1, kept.dtype());
-      DType wide = kept.dtype().promote(DType.FLOAT64);
-      Expr distance = Expr.call(Op.ABS, Expr.call(Op.SUBTRACT, a.as(wide), b.as(wide)));
-      // Unequal integers may round to the same double, and a NaN is as far off as can be.
-      Expr nonZero = Expr.call(Op.MAXIMUM, distance, kept.dtype().isInteger() ? 1 : 0);
-      Expr ordered =
-          Expr.call(Op.WHERE, Expr.call(Op.ISNAN, nonZero), Double.POSITIVE_INFINITY, nonZero);
-      Value sizes =
-          new ElementMap(Expr.call(Op.WHERE, Expr.call(Op.MATCHES, a, b), 0, ordered))
-              .on(kept, given);
-      double size = Aggregates.max(sizes, false).toDouble();
-      return new Departure(
-          size,
-          size == 0 || sizes.isTiled()
-              ? "an entry"
-              : "the entry at " + firstIndex(sizes.map(Op.EQUAL, size), firstRow));
+  private static void requireClose(Value kept, Value given, double allowed, long firstRow) {
+    if (kept.dtype().realType().isFloating() && largest(kept.sub(given).map(Op.ABS)) <= allowed) {
+      return;
     }
+    Value distances = new ElementMap(distance(kept.dtype())).on(kept, given);
+    double worst = largest(distances);
+    if (worst > allowed) {
+      String entry =
+          distances.isTiled()
+              ? "an entry"
+              : "the entry at " + firstIndex(distances.map(Op.EQUAL, worst), firstRow);
+      throw new IllegalArgumentException(
+          ("the tensor lacks the declared structure: %s is off by %s from its image, or from the zero that it must be;"
+                  + " give a larger tolerance, or call project to impose the structure")
+              .formatted(entry, (float) worst));
+    }
+  }
+
+  /** The distance of two entries, which is zero between equal infinities and between NaNs. */
+  private static Expr distance(DType dtype) {
+    Expr a = new Expr.Input(0, dtype);
+    Expr b = new Expr.Input(1, dtype);
+    DType wide = dtype.promote(DType.FLOAT64);
+    Expr plain = Expr.call(Op.ABS, Expr.call(Op.SUBTRACT, a.as(wide), b.as(wide)));
+    // Unequal integers may round to the same double.
+    Expr apart = Expr.call(Op.MAXIMUM, plain, dtype.isInteger() ? 1 : 0);
+    Expr ordered = Expr.call(Op.WHERE, Expr.call(Op.ISNAN, apart), Double.POSITIVE_INFINITY, apart);
+    return Expr.call(Op.WHERE, Expr.call(Op.MATCHES, a, b), 0, ordered);
+  }
+
+  private static double largest(Value x) {
+    return Aggregates.max(x, false).toDouble();
   }
 
   private static double largestFinite(Value x) {
-    Value magnitudes = x.astype(x.dtype().promote(DType.FLOAT32)).map(Op.ABS);
-    return Aggregates.max(magnitudes.map(Op.ISFINITE).map(Op.WHERE, magnitudes, 0), false)
-        .toDouble();
+    try (MemoryScope _ = MemoryScope.open()) {
+      Value magnitudes = x.astype(x.dtype().promote(DType.FLOAT32)).map(Op.ABS);
+      double largest = largest(magnitudes);
+      return Double.isFinite(largest)
+          ? largest
+          : largest(magnitudes.map(Op.ISFINITE).map(Op.WHERE, magnitudes, 0));
+    }
   }
 
   private static String firstIndex(Value truths, long firstRow) {

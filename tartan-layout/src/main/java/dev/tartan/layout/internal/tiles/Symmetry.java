@@ -31,6 +31,10 @@ public final class Symmetry {
   /** Returns all that some mirrors imply, and refuses them if they contradict each other. */
   public static Symmetry generatedBy(int ndim, Collection<Mirror> generators) {
     Set<Mirror> all = closure(ndim, generators);
+    if (!all.containsAll(generators)) {
+      throw new IllegalArgumentException(
+          "the symmetries allow more than " + MOST_MIRRORS + " orders of the axes; declare fewer");
+    }
     for (Mirror mirror : all) {
       if (isContradiction(mirror)) {
         throw new IllegalArgumentException(
@@ -56,6 +60,9 @@ public final class Symmetry {
     return !mirror.isPlain() && !mirror.movesAxes();
   }
 
+  /**
+   * Returns the group of as many of the given mirrors, from the first on, as keep it small enough.
+   */
   private static Set<Mirror> closure(int ndim, Collection<Mirror> given) {
     List<Mirror> found = new ArrayList<>(List.of(Mirror.identity(ndim)));
     Set<Mirror> all = new HashSet<>(found);
@@ -65,6 +72,7 @@ public final class Symmetry {
         continue;
       }
       generators.add(candidate);
+      int closed = found.size();
       for (int next = 0; next < found.size(); next++) {
         for (Mirror generator : generators) {
           Mirror product = found.get(next).then(generator);
@@ -73,10 +81,7 @@ public final class Symmetry {
           }
         }
         if (found.size() > MOST_MIRRORS) {
-          throw new IllegalArgumentException(
-              "the symmetries allow more than "
-                  + MOST_MIRRORS
-                  + " orders of the axes; declare fewer");
+          return new HashSet<>(found.subList(0, closed));
         }
       }
     }

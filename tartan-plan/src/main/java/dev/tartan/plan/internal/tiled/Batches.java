@@ -30,6 +30,7 @@ final class Batches {
     Layout layout =
         new Layout(
             product.output,
+            Mirror.identity(product.output.count()),
             product.left.free,
             product.right.free,
             sheet.batchSize(product),
@@ -65,7 +66,13 @@ final class Batches {
     long depth = links.stream().mapToLong(product::linkSize).sum();
     Layout layout =
         new Layout(
-            side.term.labels(), side.free, product.summed, sheet.batchSize(product), length, depth);
+            side.term.labels(),
+            side.tile(side.segments(lines.getFirst(), links.getFirst())).mirror(),
+            side.free,
+            product.summed,
+            sheet.batchSize(product),
+            length,
+            depth);
     long down = 0;
     for (int line : lines) {
       long across = 0;
@@ -81,7 +88,8 @@ final class Batches {
   }
 
   /**
-   * A panel whose three axes lie in the order of its tensor's own, so that copies move long runs.
+   * A panel whose three axes lie in the order of its first tile's own, so that copies move long
+   * runs.
    */
   private final class Layout {
     private final Labels labels;
@@ -90,13 +98,19 @@ final class Batches {
     private final long[] strides = new long[3];
     private final List<Batch.Piece> pieces = new ArrayList<>();
 
-    Layout(Labels labels, LabelGrid down, LabelGrid across, long... shape) {
+    Layout(Labels labels, Mirror first, LabelGrid down, LabelGrid across, long... shape) {
       this.labels = labels;
       this.groups = List.of(product.batch.labels(), down.labels(), across.labels());
       this.shape = shape;
       Comparator<Integer> byLastAxis =
           Comparator.comparingInt(
-              axis -> groups.get(axis).stream().map(labels::indexOf).max().orElse(-1));
+              axis ->
+                  groups.get(axis).stream()
+                      .map(labels::indexOf)
+                      .filter(own -> own >= 0)
+                      .map(first::source)
+                      .max()
+                      .orElse(-1));
       long stride = 1;
       for (int axis : Stream.of(2, 1, 0).sorted(byLastAxis.reversed()).toList()) {
         strides[axis] = stride;

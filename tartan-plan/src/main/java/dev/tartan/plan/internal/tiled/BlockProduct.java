@@ -2,14 +2,17 @@ package dev.tartan.plan.internal.tiled;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tartan.layout.internal.tiles.Mirror;
 import dev.tartan.layout.internal.tiles.Segments;
 import dev.tartan.layout.internal.tiles.Structure;
+import dev.tartan.layout.internal.tiles.Symmetry;
 import dev.tartan.plan.internal.spec.Labels;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -110,8 +113,9 @@ final class BlockProduct {
 
   /**
    * A label that only one term has must be in the output, unless the right term is the number one.
+   * The result is {@code known} to have some mirrors.
    */
-  BlockProduct(TiledTerm a, TiledTerm b, Labels output, List<Segments> byLabel) {
+  BlockProduct(TiledTerm a, TiledTerm b, Labels output, List<Segments> byLabel, Set<Mirror> known) {
     this.output = output;
     this.byLabel = byLabel;
     Labels ofLeft = Labels.NONE.union(a.labels());
@@ -122,7 +126,8 @@ final class BlockProduct {
     this.linkGrid = LabelGrid.of(batch.labels().union(summed.labels()), byLabel);
     this.left = new Side(a);
     this.right = new Side(b);
-    ProductSymmetry symmetry = ProductSymmetry.of(a, b, output, linkGrid.labels(), byLabel.size());
+    ProductSymmetry symmetry =
+        new ProductSymmetry(List.of(a, b), output, linkGrid.labels(), byLabel.size());
     List<int[]> tiles = left.tiles();
     // Of the links that give equal terms, the stored tile of this structure stands for all.
     Structure distinct =
@@ -146,7 +151,9 @@ final class BlockProduct {
     this.result =
         Structure.of(
             output.stream().mapToObj(byLabel::get).toList(),
-            symmetry.ofResult(),
+            Symmetry.inferred(
+                output.count(),
+                Stream.concat(symmetry.ofResult().stream(), known.stream()).toList()),
             ProductSectors.of(a, b, output, byLabel),
             nonZeroOutputs());
   }

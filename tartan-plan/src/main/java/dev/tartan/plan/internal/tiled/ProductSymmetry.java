@@ -3,94 +3,109 @@ package dev.tartan.plan.internal.tiled;
 import dev.tartan.layout.internal.tiles.Mirror;
 import dev.tartan.layout.internal.tiles.Symmetry;
 import dev.tartan.plan.internal.spec.Labels;
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The symmetries of a product: the renamings of its indices that each factor's own mirrors undo.
- * Those of the result's indices are the result's. Those of the summed indices alone make terms of
- * each sum equal, so that only one of them need be computed.
+ * Finds the symmetries of a product: the renamings of its indices that turn each factor into
+ * itself, or into another of the same entries. Those of the result's indices are the result's.
+ * Those of the summed indices alone make terms of each sum equal, so that only one of them need be
+ * computed.
  */
-record ProductSymmetry(Symmetry ofResult, Symmetry ofSum) {
+final class ProductSymmetry {
   private static final int UNSET = -1;
 
-  /** A renaming of some labels, and what it does to a factor's value. */
-  private static final class Renaming {
-    final int[] labels;
-    final Mirror mirror;
+  /** The search stops after so many trials. A symmetry that it misses only costs time. */
+  private static final int MOST_TRIALS = 200_000;
 
-    Renaming(int[] labels, Mirror mirror) {
-      this.labels = labels;
-      this.mirror = mirror;
-    }
+  private final List<TiledTerm> factors;
+  private final Labels output;
+  private final Labels inner;
+  private final Set<Mirror> ofResult = new LinkedHashSet<>();
+  private final Set<Mirror> ofSum = new LinkedHashSet<>();
+  private final boolean[] taken;
+  private final Mirror[] chosen;
+  private int trials;
+
+  /** {@code inner} are the axes of {@link #ofSum}: all summed labels and some others, or none. */
+  ProductSymmetry(List<TiledTerm> factors, Labels output, Labels inner, int labelCount) {
+    this.factors = factors;
+    this.output = output;
+    this.inner = inner;
+    this.taken = new boolean[factors.size()];
+    this.chosen = new Mirror[factors.size()];
+    int[] renamed = new int[labelCount];
+    Arrays.fill(renamed, UNSET);
+    search(0, renamed);
   }
 
-  /** {@code ofSum} is over the axes {@code inner}, which include all summed labels. */
-  static ProductSymmetry of(TiledTerm a, TiledTerm b, Labels output, Labels inner, int labelCount) {
-    List<Mirror> ofResult = new ArrayList<>();
-    List<Mirror> ofSum = new ArrayList<>();
-    boolean twice = a.identity() == b.identity() && a.structure().equals(b.structure());
-    for (boolean swapped : twice ? List.of(false, true) : List.of(false)) {
-      List<Renaming> seconds = renamings(b, swapped ? a : b, output, labelCount);
-      for (Renaming first : renamings(a, swapped ? b : a, output, labelCount)) {
-        for (Renaming second : seconds) {
-          int[] labels = merged(first.labels, second.labels);
-          boolean agree = first.mirror.conjugates() == second.mirror.conjugates();
-          if (labels == null || (!agree && a.complex() && b.complex())) {
-            continue;
-          }
-          boolean negates = first.mirror.negates() != second.mirror.negates();
-          Mirror mirror =
-              new Mirror(
-                  order(labels, output),
-                  negates,
-                  first.mirror.conjugates() || second.mirror.conjugates());
-          ofResult.add(mirror);
-          if (mirror.isPlain() && !mirror.movesAxes()) {
-            ofSum.add(new Mirror(order(labels, inner), false, false));
-          }
+  /** Returns mirrors that leave the result unchanged. */
+  Set<Mirror> ofResult() {
+    return ofResult;
+  }
+
+  Symmetry ofSum() {
+    return Symmetry.inferred(inner.count(), ofSum);
+  }
+
+  private void search(int position, int[] renamed) {
+    if (position == factors.size()) {
+      note(renamed);
+      return;
+    }
+    TiledTerm from = factors.get(position);
+    for (int other = 0; other < taken.length; other++) {
+      TiledTerm to = factors.get(other);
+      if (taken[other]
+          || to.identity() != from.identity()
+          || !to.structure().equals(from.structure())) {
+        continue;
+      }
+      taken[other] = true;
+      for (Mirror mirror : from.structure().symmetry().mirrors()) {
+        int[] more =
+            trials++ < MOST_TRIALS ? extended(renamed, from.labels(), to.labels(), mirror) : null;
+        if (more != null) {
+          chosen[position] = mirror;
+          search(position + 1, more);
         }
       }
+      taken[other] = false;
     }
-    return new ProductSymmetry(
-        Symmetry.inferred(output.count(), ofResult), Symmetry.inferred(inner.count(), ofSum));
   }
 
-  /** Returns the ways to turn one factor's labels into those of another of the same entries. */
-  private static List<Renaming> renamings(
-      TiledTerm from, TiledTerm to, Labels output, int labelCount) {
-    List<Renaming> found = new ArrayList<>();
-    for (Mirror mirror : from.structure().symmetry().mirrors()) {
-      int[] labels = new int[labelCount];
-      Arrays.fill(labels, UNSET);
-      boolean fits = true;
-      for (int axis = 0; axis < from.labels().count(); axis++) {
-        int old = from.labels().get(axis);
-        int renamed = to.labels().get(mirror.source(axis));
-        fits &=
-            (labels[old] == UNSET || labels[old] == renamed)
-                && output.contains(old) == output.contains(renamed);
-        labels[old] = renamed;
-      }
-      if (fits) {
-        found.add(new Renaming(labels, mirror));
-      }
-    }
-    return found;
-  }
-
-  private static int @Nullable [] merged(int[] first, int[] second) {
-    int[] both = first.clone();
-    for (int label = 0; label < both.length; label++) {
-      if (first[label] == UNSET) {
-        both[label] = second[label];
-      } else if (second[label] != UNSET && second[label] != first[label]) {
+  /** Returns the renaming with one more factor's labels, or null if they do not fit in. */
+  private int @Nullable [] extended(int[] renamed, Labels from, Labels to, Mirror mirror) {
+    int[] more = renamed.clone();
+    for (int axis = 0; axis < from.count(); axis++) {
+      int old = from.get(axis);
+      int fresh = to.get(mirror.source(axis));
+      if ((more[old] != UNSET && more[old] != fresh)
+          || output.contains(old) != output.contains(fresh)) {
         return null;
       }
+      more[old] = fresh;
     }
-    return both;
+    return more;
+  }
+
+  private void note(int[] renamed) {
+    boolean negates = false;
+    boolean conjugates = Arrays.stream(chosen).anyMatch(Mirror::conjugates);
+    for (int i = 0; i < chosen.length; i++) {
+      negates ^= chosen[i].negates();
+      if (factors.get(i).complex() && chosen[i].conjugates() != conjugates) {
+        return;
+      }
+    }
+    Mirror mirror = new Mirror(order(renamed, output), negates, conjugates);
+    ofResult.add(mirror);
+    if (mirror.isPlain() && !mirror.movesAxes()) {
+      ofSum.add(new Mirror(order(renamed, inner), false, false));
+    }
   }
 
   private static int[] order(int[] renamed, Labels axes) {

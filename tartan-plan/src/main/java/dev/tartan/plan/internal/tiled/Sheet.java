@@ -22,6 +22,12 @@ record Sheet(List<Integer> rows, List<Integer> columns, BitSet links) {
   /** So many terms of the sums are copied at a time. */
   private static final double DEPTH = 320;
 
+  /** With no more columns than this, copying the left term's tiles takes as long as multiplying. */
+  private static final long THIN = 16;
+
+  /** A tile of this many entries repays a product of its own. */
+  private static final double LARGE_TILE = 1 << 12;
+
   /** One output tile, or the part of its sum that one rank computes. */
   record Cell(int row, int column, BitSet links) {}
 
@@ -60,6 +66,12 @@ record Sheet(List<Integer> rows, List<Integer> columns, BitSet links) {
     return columns.stream().mapToLong(product.right::size).sum();
   }
 
+  /** Returns whether the left term's tiles are better multiplied one by one, where they lie. */
+  private boolean isThin(BlockProduct product) {
+    double entries = (double) batchSize(product) * height(product) * product.linkSize(links);
+    return width(product) <= THIN && entries >= LARGE_TILE * rows.size() * links.cardinality();
+  }
+
   double products(BlockProduct product) {
     return (double) batchSize(product) * height(product) * width(product) * product.linkSize(links);
   }
@@ -70,7 +82,10 @@ record Sheet(List<Integer> rows, List<Integer> columns, BitSet links) {
    */
   List<Sheet> cut(BlockProduct product, int multiple) {
     double side = SIDE / Math.sqrt((double) batchSize(product));
-    int down = (int) Math.min(rows.size(), Math.ceil(height(product) / side));
+    int down =
+        isThin(product)
+            ? rows.size()
+            : (int) Math.min(rows.size(), Math.ceil(height(product) / side));
     int across = (int) Math.min(columns.size(), Math.ceil(width(product) / side));
     while ((long) down * across % multiple != 0
         && (down < rows.size() || across < columns.size())) {
@@ -92,7 +107,10 @@ record Sheet(List<Integer> rows, List<Integer> columns, BitSet links) {
   /** Returns the links in groups that are copied and multiplied together. */
   List<List<Integer>> slabs(BlockProduct product) {
     double depth = DEPTH / Math.sqrt((double) batchSize(product));
-    int count = (int) Math.min(links.cardinality(), Math.ceil(product.linkSize(links) / depth));
+    int count =
+        isThin(product)
+            ? links.cardinality()
+            : (int) Math.min(links.cardinality(), Math.ceil(product.linkSize(links) / depth));
     return groups(links.stream().boxed().toList(), product::linkSize, count);
   }
 
@@ -100,6 +118,9 @@ record Sheet(List<Integer> rows, List<Integer> columns, BitSet links) {
       List<Integer> items, IntToLongFunction size, int count) {
     if (count == 1) {
       return List.of(items);
+    }
+    if (count == items.size()) {
+      return items.stream().map(List::of).toList();
     }
     int[] shares = Tiling.shares(items.stream().mapToDouble(size::applyAsLong).toArray(), count);
     Map<Integer, List<Integer>> groups = new TreeMap<>();

@@ -1,6 +1,7 @@
 package dev.tartan.plan.internal.tiled;
 
 import dev.tartan.layout.Distribution;
+import dev.tartan.layout.internal.tiles.Mirror;
 import dev.tartan.layout.internal.tiles.Segments;
 import dev.tartan.layout.internal.tiles.Structure;
 import dev.tartan.layout.internal.tiles.Tiling;
@@ -22,6 +23,10 @@ public final class TiledPlanner {
   private final List<Segments> byLabel = new ArrayList<>();
   private final List<TiledTerm> terms = new ArrayList<>();
   private final List<TiledProgram.Step> steps = new ArrayList<>();
+
+  /** By term, the factors whose product it is. */
+  private final List<List<TiledTerm>> origins = new ArrayList<>();
+
   private final Set<Integer> unused = new HashSet<>();
 
   private TiledPlanner(TiledProblem problem) {
@@ -56,6 +61,7 @@ public final class TiledPlanner {
     int count = problem.factors().size();
     for (int i = 0; i < count; i++) {
       terms.add(input(i));
+      origins.add(List.of(terms.getLast()));
       unused.add(i);
     }
     if (count > 1) {
@@ -170,7 +176,16 @@ public final class TiledPlanner {
   private int add(int left, int right, Labels output) {
     TiledTerm a = terms.get(left);
     TiledTerm b = right < 0 ? TiledTerm.one(problem.machine().ranks()) : terms.get(right);
-    Assignment assignment = Assignment.best(new BlockProduct(a, b, output, byLabel), problem);
+    List<TiledTerm> factors = new ArrayList<>(origins.get(left));
+    factors.addAll(right < 0 ? List.of() : origins.get(right));
+    origins.add(factors);
+    // Several steps may restore a symmetry that each breaks, as when every axis changes its basis.
+    Set<Mirror> known =
+        factors.size() > 2
+            ? new ProductSymmetry(factors, output, Labels.NONE, byLabel.size()).ofResult()
+            : Set.of();
+    Assignment assignment =
+        Assignment.best(new BlockProduct(a, b, output, byLabel, known), problem);
     int number = terms.size();
     terms.add(new TiledTerm(assignment.result(), output, a.complex() || b.complex(), number));
     steps.add(new TiledProgram.Step(left, right, assignment));

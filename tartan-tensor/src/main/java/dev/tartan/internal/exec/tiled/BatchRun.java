@@ -21,7 +21,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntConsumer;
-import java.util.function.IntFunction;
 
 /** One rank's matrix products of one step, ready to run on any entries of one element size. */
 final class BatchRun {
@@ -66,12 +65,8 @@ final class BatchRun {
     return CopyPlan.of(bytes, axes);
   }
 
-  /** Writes the output tiles. Each function gives a tile's entries, contiguous and of one type. */
-  void run(
-      IntFunction<Strided> left,
-      IntFunction<Strided> right,
-      IntFunction<Strided> output,
-      DType dtype) {
+  /** Writes the output tiles. All tiles have one type. */
+  void run(TileSet left, TileSet right, TileSet output, DType dtype) {
     IntConsumer task = i -> run(batches.get(i), left, right, output, dtype);
     int threads = Parallel.threads();
     // A batch that is too large for one thread's share runs on all of them.
@@ -89,12 +84,7 @@ final class BatchRun {
     Parallel.tasks(batches.size() - first, i -> task.accept(first + i));
   }
 
-  private void run(
-      Batch batch,
-      IntFunction<Strided> left,
-      IntFunction<Strided> right,
-      IntFunction<Strided> output,
-      DType dtype) {
+  private void run(Batch batch, TileSet left, TileSet right, TileSet output, DType dtype) {
     Batch.Panel sums = batch.output();
     long leftSize = 0;
     long rightSize = 0;
@@ -106,7 +96,7 @@ final class BatchRun {
       Strided scratch = Strided.empty(dtype, leftSize + rightSize + room(sums));
       Strided c =
           sums.isOneTile()
-              ? view(sums, output.apply(sums.pieces().getFirst().tile()), 0)
+              ? view(sums, output.tile(sums.pieces().getFirst().tile()), 0)
               : view(sums, scratch, leftSize + rightSize);
       boolean adds = false;
       for (Batch.Slab slab : batch.slabs()) {
@@ -118,7 +108,7 @@ final class BatchRun {
       if (!sums.isOneTile()) {
         for (Batch.Piece piece : sums.pieces()) {
           requireNonNull(unpacking.get(piece.walk()))
-              .run(c.address() + piece.offset() * bytes, output.apply(piece.tile()).address());
+              .run(c.address() + piece.offset() * bytes, output.address(piece.tile()));
         }
       }
     }
@@ -133,15 +123,14 @@ final class BatchRun {
         Strides.of(panel.shape(), panel.strides(), memory.layout().offset() + offset));
   }
 
-  private Strided packed(
-      Batch.Panel panel, IntFunction<Strided> tiles, Strided scratch, long offset) {
+  private Strided packed(Batch.Panel panel, TileSet tiles, Strided scratch, long offset) {
     if (panel.isOneTile()) {
-      return view(panel, tiles.apply(panel.pieces().getFirst().tile()), 0);
+      return view(panel, tiles.tile(panel.pieces().getFirst().tile()), 0);
     }
     for (Batch.Piece piece : panel.pieces()) {
       long start = offset + piece.offset();
       requireNonNull(packing.get(piece.walk()))
-          .run(tiles.apply(piece.tile()).address(), scratch.address() + start * bytes);
+          .run(tiles.address(piece.tile()), scratch.address() + start * bytes);
       if (!piece.isPlain()) {
         Batch.Walk walk = piece.walk();
         adjust(

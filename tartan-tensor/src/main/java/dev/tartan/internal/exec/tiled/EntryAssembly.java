@@ -23,7 +23,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.LongStream;
 
 /**
  * Builds a tiled tensor from single entries, each of which stands for its images too. Collective.
@@ -110,14 +109,15 @@ public final class EntryAssembly {
         comm.allToAllV(entries.stream().mapToLong(Entry::offset).toArray(), counts).data();
     Strided values = Strided.of(comm.<NdArray>allToAllV(sent, counts).data());
     TiledShard result = TiledShard.zeros(world, tiling, given.dtype());
-    IndexedCopy.copy(values, ascending(offsets.length), result.flat(), new long[][] {offsets});
+    IndexedCopy.copy(
+        values, TileCopy.ascending(offsets.length), result.flat(), new long[][] {offsets});
     result.imposeSymmetry();
-    world.fallible(() -> requireKept(values, take(result.flat(), offsets)));
+    world.fallible(() -> requireKept(values, TileCopy.take(result.flat(), offsets)));
     return result;
   }
 
   private Strided mirrored(Strided given) {
-    Strided values = take(given, entries.stream().mapToLong(Entry::value).toArray());
+    Strided values = TileCopy.take(given, entries.stream().mapToLong(Entry::value).toArray());
     return applyWhere(Entry::conjugated, Op.CONJ, applyWhere(Entry::negated, Op.NEGATIVE, values));
   }
 
@@ -139,15 +139,5 @@ public final class EntryAssembly {
             "the entries contradict the symmetry: two images of one entry differ, or one that is its own conjugate is not real");
       }
     }
-  }
-
-  private static Strided take(Strided values, long[] places) {
-    Strided taken = Strided.empty(values.dtype(), places.length);
-    IndexedCopy.copy(values, new long[][] {places}, taken, ascending(places.length));
-    return taken;
-  }
-
-  private static long[][] ascending(int count) {
-    return new long[][] {LongStream.range(0, count).toArray()};
   }
 }

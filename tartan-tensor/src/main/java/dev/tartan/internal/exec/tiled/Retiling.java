@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -90,8 +89,8 @@ public final class Retiling {
     // A number is needed on every rank.
     int[] all = IntStream.range(0, x.structure().count()).toArray();
     int[][] wanted = Collections.nCopies(x.world().size(), all).toArray(int[][]::new);
-    IntFunction<Strided> tiles = TileFetch.of(x, wanted);
-    return all.length == 0 ? dense : dense.withArray(tiles.apply(0));
+    TileSet tiles = TileSet.fetched(x, wanted);
+    return all.length == 0 ? dense : dense.withArray(tiles.tile(0));
   }
 
   private void run() {

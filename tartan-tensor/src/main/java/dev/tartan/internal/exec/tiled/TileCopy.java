@@ -12,6 +12,7 @@ import dev.tartan.layout.internal.tiles.Mirror;
 import dev.tartan.layout.internal.tiles.Positions;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
+import java.util.stream.LongStream;
 
 /** Copies tiles and parts of them on one rank. */
 public final class TileCopy {
@@ -79,6 +80,17 @@ public final class TileCopy {
         copy(part, all(part), target, to);
       }
     }
+  }
+
+  /** Returns the elements at some places of a vector. */
+  static Strided take(Strided values, long[] places) {
+    Strided taken = Strided.empty(values.dtype(), places.length);
+    IndexedCopy.copy(values, new long[][] {places}, taken, ascending(places.length));
+    return taken;
+  }
+
+  static long[][] ascending(int count) {
+    return new long[][] {LongStream.range(0, count).toArray()};
   }
 
   public static Positions[] all(Strided array) {

@@ -1,7 +1,5 @@
 package dev.tartan.internal.exec.tiled;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.elementwise.Op;
@@ -10,16 +8,16 @@ import dev.tartan.internal.exec.common.RankWorld;
 import dev.tartan.internal.exec.common.Shard;
 import dev.tartan.internal.exec.common.Temporaries;
 import dev.tartan.internal.op.Value;
+import dev.tartan.layout.internal.tiles.Structure;
+import dev.tartan.layout.internal.tiles.Tiling;
 import dev.tartan.plan.internal.BoundedCache;
 import dev.tartan.plan.internal.tiled.Assignment;
 import dev.tartan.plan.internal.tiled.TiledPlanner;
 import dev.tartan.plan.internal.tiled.TiledProblem;
 import dev.tartan.plan.internal.tiled.TiledProgram;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.IntFunction;
 
 /** Runs the plan of an einsum with tiled factors. */
 public final class TiledEvaluation {
@@ -98,44 +96,40 @@ public final class TiledEvaluation {
     TiledProgram.Step step = program.steps().get(index);
     Assignment work = step.assignment();
     TiledShard a = term(step.left());
-    TiledShard b = step.right() < 0 ? null : term(step.right());
-    IntFunction<Strided> left = TileFetch.of(a, work.leftTiles());
-    IntFunction<Strided> right = b == null ? one() : TileFetch.of(b, work.rightTiles());
+    TiledShard b = step.right() < 0 ? one() : term(step.right());
+    TileSet left = TileSet.fetched(a, work.leftTiles());
+    TileSet right = TileSet.fetched(b, work.rightTiles());
     TiledShard result =
         work.splitsSums()
             ? TiledShard.zeros(world, work.result(), dtype)
             : TiledShard.empty(world, work.result(), dtype);
-    Map<Integer, Strided> partial = new HashMap<>();
+    TileSet sums = new TileSet(result);
     for (int tile : work.partialSums(world.rank())) {
-      partial.put(tile, Strided.empty(dtype, result.structure().shape(tile)));
+      sums.put(tile, Strided.empty(dtype, result.structure().shape(tile)));
     }
-    runs.get(index)
-        .run(
-            left,
-            right,
-            tile -> partial.containsKey(tile) ? partial.get(tile) : result.tile(tile),
-            dtype);
+    runs.get(index).run(left, right, sums, dtype);
     if (work.splitsSums()) {
-      addUp(work, partial, result);
+      addUp(work, sums);
     }
     return result.imposeSymmetry();
   }
 
-  private IntFunction<Strided> one() {
-    Strided one = Strided.scalar(dtype, 1L);
-    return _ -> one;
+  /** Every rank has a number one of its own. */
+  private TiledShard one() {
+    Tiling here = new Tiling(Structure.full(List.of()), world.size(), new int[] {world.rank()});
+    return new TiledShard(world, here, Strided.scalar(dtype, 1L).reshape(1));
   }
 
-  private void addUp(Assignment work, Map<Integer, Strided> partial, TiledShard result) {
+  private void addUp(Assignment work, TileSet sums) {
     Shipment shipment = new Shipment(world);
     for (int rank = 0; rank < world.size(); rank++) {
       for (int tile : work.partialSums(rank)) {
         shipment.book(
             rank,
-            result.tiling().owner(tile),
-            result.structure().shape(tile),
-            out -> out.copyFrom(requireNonNull(partial.get(tile))),
-            in -> Ufunc.applyInto(result.tile(tile), Op.ADD, result.tile(tile), in));
+            work.result().owner(tile),
+            work.result().structure().shape(tile),
+            out -> out.copyFrom(sums.tile(tile)),
+            in -> Ufunc.applyInto(sums.tile(tile), Op.ADD, sums.tile(tile), in));
       }
     }
     shipment.run(dtype, true);

@@ -17,6 +17,7 @@ import dev.tartan.layout.internal.Distributions;
 import dev.tartan.layout.internal.tiles.Mirror;
 import dev.tartan.layout.internal.tiles.Structure;
 import dev.tartan.layout.internal.tiles.Tiling;
+import dev.tartan.plan.internal.BoundedCache;
 import java.util.List;
 import java.util.function.IntConsumer;
 
@@ -25,6 +26,10 @@ import java.util.function.IntConsumer;
  * mirrors of a real tensor never conjugate, and a tile that is its own image is exactly so.
  */
 public final class TiledShard implements Shard, Tiles {
+  private static final BoundedCache<Turn, Tiling> TRANSPOSED = new BoundedCache<>(256);
+
+  private record Turn(Tiling tiling, Mirror change) {}
+
   private final RankWorld world;
   private final Tiling tiling;
   private final Strided flat;
@@ -118,8 +123,8 @@ public final class TiledShard implements Shard, Tiles {
     if (!change.movesAxes()) {
       return new TiledShard(world, tiling, flat);
     }
-    TiledShard result =
-        new TiledShard(world, tiling.transposed(order), Strided.empty(dtype(), flat.size()));
+    Tiling turned = TRANSPOSED.get(new Turn(tiling, change), _ -> tiling.transposed(order));
+    TiledShard result = new TiledShard(world, turned, Strided.empty(dtype(), flat.size()));
     Mirror back = change.inverse();
     result.forEachOwnTile(
         tile -> {
