@@ -44,7 +44,7 @@ class TiledLawTest {
       List<Tensor> mixed = new ArrayList<>();
       for (Tensor operand : dense) {
         mixed.add(
-            (chosen >> mixed.size() & 1) == 0 || operand.ndim() == 0 ? operand : tiled(operand));
+            ((chosen >> mixed.size()) & 1) == 0 || operand.ndim() == 0 ? operand : tiled(operand));
       }
       Outcome actual = Outcome.of(() -> operation.apply(mixed));
       boolean refused =

@@ -107,11 +107,11 @@ final class Parity {
   }
 
   private static int negate(int changes) {
-    return (changes & (SAME | CONJUGATED)) << 1 | (changes & (NEGATED | BOTH)) >> 1;
+    return ((changes & (SAME | CONJUGATED)) << 1) | ((changes & (NEGATED | BOTH)) >> 1);
   }
 
   private static int conjugate(int changes) {
-    return (changes & (SAME | NEGATED)) << 2 | changes >> 2;
+    return ((changes & (SAME | NEGATED)) << 2) | (changes >> 2);
   }
 
   private static int even(int changes) {

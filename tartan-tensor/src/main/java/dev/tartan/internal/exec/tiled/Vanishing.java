@@ -59,7 +59,7 @@ final class Vanishing {
     }
     if (formula instanceof Expr.Input input) {
       Value operand = operands.get(input.position());
-      if ((lacking >> input.position() & 1) != 0) {
+      if (lacks(input)) {
         return operand.fill();
       }
       return operand.ndim() == 0 ? Scalar.of(((Shard) operand).scalar()) : null;
@@ -99,8 +99,12 @@ final class Vanishing {
   /** Only an unstored zero annihilates NaN; a constant 0 does not. */
   private boolean readsLacking(Expr formula) {
     return formula instanceof Expr.Input input
-        ? (lacking >> input.position() & 1) != 0
+        ? lacks(input)
         : formula.arguments().stream().anyMatch(this::readsLacking);
+  }
+
+  private boolean lacks(Expr.Input input) {
+    return ((lacking >> input.position()) & 1) != 0;
   }
 
   private boolean isSafeDivisor(int position) {
