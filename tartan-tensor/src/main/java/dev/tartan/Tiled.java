@@ -158,7 +158,8 @@ public final class Tiled {
   }
 
   /**
-   * Returns a dense or tiled tensor in this structure. Collective.
+   * Returns a dense or tiled tensor in this structure. Images that differ slightly are averaged.
+   * Collective.
    *
    * @throws IllegalArgumentException if an entry departs from the structure by more than 1e-10 of
    *     the largest one; 1e-5 in single precision, and at all for integers

@@ -126,7 +126,8 @@ class TiledConstructionTest {
           Tensor nearly =
               world.fromFunction(at -> at[0] == 2 && at[1] == 17 ? 1 + 1e-6 : 1, 19, 19);
           assertRefused("the entry at (2, 17) is off by", () -> SYMMETRIC.from(nearly));
-          assertEquals(361, SYMMETRIC.from(nearly, 1e-5).sum().toDouble());
+          Sample.assertSame(
+              nearly.add(nearly.transpose()).div(2), SYMMETRIC.from(nearly, 1e-5), "the average");
           assertRefused(
               "lacks the declared structure", () -> ANTISYMMETRIC.from(SYMMETRIC.project(nearly)));
           assertRefused("contradict the symmetry", () -> SYMMETRIC.fromEntries(nearly.toSparse()));

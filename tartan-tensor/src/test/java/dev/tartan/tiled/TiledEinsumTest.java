@@ -14,6 +14,7 @@ import dev.tartan.Linalg;
 import dev.tartan.Tensor;
 import dev.tartan.Tiled;
 import dev.tartan.World;
+import dev.tartan.array.DType;
 import dev.tartan.array.NativeMemory;
 import dev.tartan.plan.Plan;
 import java.util.Arrays;
@@ -233,14 +234,30 @@ class TiledEinsumTest {
   }
 
   @Test
-  void aCompiledFunctionTakesTiledInputsButCapturesNone() {
+  void aUniqueEntryGetsTheSlopesOfItsImages() {
     World world = World.local();
-    Tensor x = raising(world, 1, SPINS);
-    Compiled step = Compiled.of(in -> List.of(in.getFirst().mul(2).add(x)));
-    Sample.assertSame(x.mul(7), step.repeat(2, List.of(x)).getFirst(), "repeat");
-    String refusal =
-        assertThrows(IllegalStateException.class, () -> step.apply(List.of(x.toDense())))
-            .getMessage();
-    assertTrue(refusal.contains("tiled tensor cannot be compiled"), refusal);
+    Tensor weights = world.fromFunction(at -> (double) (1 + 2 * at[0] + at[1]), 2, 2);
+    Tiled symmetric = Tiled.of(2, 2).symmetric(0, 1);
+    Gradients slopes =
+        Gradients.of(
+            in -> symmetric.fromUnique(in.getFirst()).mul(weights).sum(),
+            List.of(world.ones(DType.FLOAT64, 3)));
+    assertArrayEquals(new double[] {1, 2 + 3, 4}, slopes.gradients().getFirst().toDoubleArray());
+  }
+
+  @Test
+  void aCompiledFunctionWithTilesRunsButHasNoPlan() {
+    World.run(
+        2,
+        world -> {
+          Tensor x = raising(world, 1, SPINS);
+          Compiled step = Compiled.of(in -> List.of(in.getFirst().mul(2).add(x)));
+          Sample.assertSame(x.mul(7), step.repeat(2, List.of(x)).getFirst(), "a tiled input");
+          Sample.assertSame(
+              x.mul(3), step.apply(List.of(x.toDense())).getFirst(), "a captured one");
+          String refusal =
+              assertThrows(IllegalStateException.class, () -> step.plan(List.of(x))).getMessage();
+          assertTrue(refusal.contains("runs uncompiled"), refusal);
+        });
   }
 }

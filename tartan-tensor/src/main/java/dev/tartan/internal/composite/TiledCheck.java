@@ -19,30 +19,35 @@ final class TiledCheck {
 
   private TiledCheck() {}
 
-  /** The tolerance is a share of the largest finite entry. */
-  static void requireClose(Value kept, Value x, double tolerance) {
+  /** Returns the greatest departure. The tolerance is a share of the largest finite entry. */
+  static double requireClose(Value kept, Value x, double tolerance) {
     double elements = Distributions.elements(x.distribution());
     if (elements == 0) {
-      return;
+      return 0;
     }
     long rows = x.extent(0);
     long step = x.isTiled() || elements < LARGE ? rows : Math.ceilDiv(rows, PARTS);
     double allowed = tolerance == 0 ? 0 : tolerance * largestFinite(kept);
+    double worst = 0;
     for (long start = 0; start < rows; start += step) {
       try (MemoryScope _ = MemoryScope.open()) {
         long count = Math.min(step, rows - start);
-        if (x.isTiled()) {
-          requireClose(kept, x, allowed, 0);
-        } else {
-          requireClose(kept.slice(0, start, count), x.slice(0, start, count), allowed, start);
-        }
+        Value given = x.isTiled() ? x : x.slice(0, start, count);
+        worst =
+            Math.max(
+                worst,
+                departure(x.isTiled() ? kept : kept.slice(0, start, count), given, allowed, start));
       }
     }
+    return worst;
   }
 
-  private static void requireClose(Value kept, Value given, double allowed, long firstRow) {
-    if (kept.dtype().realType().isFloating() && largest(kept.sub(given).map(Op.ABS)) <= allowed) {
-      return;
+  private static double departure(Value kept, Value given, double allowed, long firstRow) {
+    if (kept.dtype().realType().isFloating()) {
+      double plain = largest(kept.sub(given).map(Op.ABS));
+      if (plain <= allowed) {
+        return plain;
+      }
     }
     Value distances = new ElementMap(distance(kept.dtype())).on(kept, given);
     double worst = largest(distances);
@@ -56,6 +61,7 @@ final class TiledCheck {
                   + " give a larger tolerance, or call project to impose the structure")
               .formatted(entry, (float) worst));
     }
+    return worst;
   }
 
   /** The distance of two entries, which is zero between equal infinities and between NaNs. */

@@ -15,6 +15,7 @@ import dev.tartan.internal.exec.tiled.TiledShard;
 import dev.tartan.internal.op.Interpreters;
 import dev.tartan.internal.op.Opaque;
 import dev.tartan.internal.op.Require;
+import dev.tartan.internal.op.TilesNotRecorded;
 import dev.tartan.internal.op.Value;
 import dev.tartan.layout.internal.tiles.Blueprint;
 import dev.tartan.layout.internal.tiles.Mirror;
@@ -48,8 +49,10 @@ public final class TiledFactory {
         in -> {
           TiledShard tiled =
               Retiling.copied(in, Tiling.balanced(structure, in.world().size())).imposeSymmetry();
-          TiledCheck.requireClose(tiled, in, tolerance);
-          return tiled;
+          boolean exact = TiledCheck.requireClose(tiled, in, tolerance) == 0;
+          return exact || !in.dtype().realType().isFloating()
+              ? tiled
+              : Averages.within(in, structure.symmetry(), structure);
         });
   }
 
@@ -64,8 +67,8 @@ public final class TiledFactory {
         "Tiled.project", structure, x, in -> Averages.within(in, structure.symmetry(), structure));
   }
 
-  /** Applies an average or projection again, to another value. Each is its own adjoint. */
-  public static Value repeat(Opaque opaque, Value x) {
+  /** Projects a value onto an operation's structure or symmetry. That is its own adjoint. */
+  public static Value projectLike(Opaque opaque, Value x) {
     Object setting = opaque.settings().getFirst();
     return setting instanceof Structure structure
         ? projected(structure, x)
@@ -117,12 +120,12 @@ public final class TiledFactory {
   public static Value fromFunction(
       Blueprint blueprint, RankWorld world, List<ToDoubleFunction<long[]>> parts) {
     Structure structure = blueprint.structure(parts.size() > 1);
-    return made("Tiled.fromFunction", world, () -> Tabulating.of(world, structure, parts));
+    return made(world, () -> Tabulating.of(world, structure, parts));
   }
 
   public static Value zeros(Blueprint blueprint, RankWorld world, DType dtype) {
     Tiling tiling = Tiling.balanced(structure(blueprint, dtype), world.size());
-    return made("Tiled.zeros", world, () -> TiledShard.zeros(world, tiling, dtype));
+    return made(world, () -> TiledShard.zeros(world, tiling, dtype));
   }
 
   private static Structure structure(Blueprint blueprint, Value x, String name) {
@@ -152,20 +155,18 @@ public final class TiledFactory {
   }
 
   private static Value rule(String name, Object setting, Value x, Function<Shard, Value> body) {
-    refuseRecording(name);
+    refuseRecording();
     return Opaque.one(name, List.of(setting), null, in -> body.apply((Shard) in.getFirst()), x);
   }
 
-  private static Value made(String name, RankWorld world, Supplier<Value> body) {
-    refuseRecording(name);
+  private static Value made(RankWorld world, Supplier<Value> body) {
+    refuseRecording();
     return Operation.run(world, List.of(), body);
   }
 
-  private static void refuseRecording(String name) {
+  private static void refuseRecording() {
     if (Interpreters.defers()) {
-      throw new IllegalStateException(
-          name
-              + " cannot be compiled, as its result is tiled; call it outside the function and pass the result in");
+      throw new TilesNotRecorded();
     }
   }
 }

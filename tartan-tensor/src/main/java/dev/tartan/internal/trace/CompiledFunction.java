@@ -9,6 +9,7 @@ import dev.tartan.internal.exec.common.Temporaries;
 import dev.tartan.internal.op.Interpreters;
 import dev.tartan.internal.op.Ranks;
 import dev.tartan.internal.op.TensorType;
+import dev.tartan.internal.op.TilesNotRecorded;
 import dev.tartan.internal.op.Value;
 import dev.tartan.layout.Distribution;
 import dev.tartan.plan.internal.BoundedCache;
@@ -72,15 +73,17 @@ public final class CompiledFunction {
   }
 
   public List<Value> apply(List<Value> inputs) {
-    return runsEagerly(inputs) ? function.apply(inputs) : run(inputs, 1, false);
+    List<Value> results = compiled(inputs, 1, false);
+    return results != null ? results : function.apply(inputs);
   }
 
   public List<Value> repeat(int count, List<Value> inputs) {
     if (count < 0) {
       throw new IllegalArgumentException("cannot repeat a step " + count + " times");
     }
-    if (!runsEagerly(inputs)) {
-      return run(inputs, count, true);
+    List<Value> results = compiled(inputs, count, true);
+    if (results != null) {
+      return results;
     }
     List<Value> state = inputs;
     for (int step = 0; step < count; step++) {
@@ -90,14 +93,19 @@ public final class CompiledFunction {
     return state;
   }
 
-  /**
-   * Within another recording, or under a gradient, the function is simply a part of that. Tiles are
-   * never fused.
-   */
-  private static boolean runsEagerly(List<Value> inputs) {
-    return Interpreters.recording() != null
-        || inputs.stream().anyMatch(Value::isTiled)
-        || !Settings.flag("tartan.compile", true);
+  /** Returns null if the function must run uncompiled. */
+  private @Nullable List<Value> compiled(List<Value> inputs, int count, boolean feedsBack) {
+    try {
+      return runsEagerly() ? null : run(inputs, count, feedsBack);
+    } catch (TilesNotRecorded _) {
+      // Recording never communicates, so all ranks give up at the same place.
+      return null;
+    }
+  }
+
+  /** Within another recording, or under a gradient, the function is simply a part of that. */
+  private static boolean runsEagerly() {
+    return Interpreters.recording() != null || !Settings.flag("tartan.compile", true);
   }
 
   private static void requireAsMany(List<?> inputs, List<?> results) {

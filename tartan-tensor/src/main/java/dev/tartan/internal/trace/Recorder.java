@@ -8,6 +8,7 @@ import dev.tartan.internal.op.Interpreters;
 import dev.tartan.internal.op.Primitive;
 import dev.tartan.internal.op.Ranks;
 import dev.tartan.internal.op.TensorType;
+import dev.tartan.internal.op.TilesNotRecorded;
 import dev.tartan.internal.op.Value;
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.internal.Distributions;
@@ -120,8 +121,7 @@ final class Recorder implements Interpreter {
 
   private Recorded standIn(Value value) {
     if (value.isTiled()) {
-      throw new IllegalStateException(
-          "a tiled tensor cannot be compiled; pass it as an input, so that the function runs uncompiled and has no plan, or call toDense() on it first");
+      throw new TilesNotRecorded();
     }
     return value(value.world(), value.type(), value.distribution());
   }

@@ -8,7 +8,6 @@ import dev.tartan.internal.composite.Factory;
 import dev.tartan.internal.composite.Formulae;
 import dev.tartan.internal.composite.Rearrangements;
 import dev.tartan.internal.composite.Searches;
-import dev.tartan.internal.composite.TiledFactory;
 import dev.tartan.internal.composite.linalg.Derivatives;
 import dev.tartan.internal.exec.dense.fft.Transforms;
 import dev.tartan.internal.op.Create;
@@ -58,9 +57,12 @@ final class OpaqueSlopes {
                   Rearrangements.diagonal(
                       step.slope(), (Long) ((List<?>) settings.getFirst()).get(operand), 0, 1);
               case "prune", "rebalance", "inRowMajorOrder" -> step.compactSlope();
-              case "Tiled.from" -> step.slope();
-              case "Tiled.project", "symmetrize", "antisymmetrize" ->
-                  TiledFactory.repeat(opaque, step.slope());
+              case "Tiled.from",
+                  "Tiled.fromUnique",
+                  "Tiled.project",
+                  "symmetrize",
+                  "antisymmetrize" ->
+                  TiledSlopes.of(opaque, step.slope());
               default -> throw Step.noDerivative(opaque.name());
             });
   }
