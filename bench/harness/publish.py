@@ -12,7 +12,7 @@ from harness import report, results, suite
 
 PAGE = suite.ROOT / "docs" / "performance.md"
 OPERATIONS_PAGE = suite.ROOT / "docs" / "operations.md"
-WHOLE_PROGRAMS = ("short", "programs", "compiled", "gradients", "spark")
+WHOLE_PROGRAMS = ("short", "programs", "compiled", "gradients", "dmrg", "solvers", "spark")
 CHART = suite.ROOT / "docs" / "performance.svg"
 COLUMNS = {
     "2 ranks": (suite.RANKS, "tartan-mpirun", "tartan-spark"),
@@ -36,16 +36,16 @@ def ratio_cell(case, ratios):
 
 def row(case, turns):
     peers = {side: figures(turns[side]) for side in turns if not report.is_tartan(side)}
-    peer = min(peers, key=peers.get)
+    peer = min(peers, key=peers.get, default=None)
     cells = [case.name, f"{case.at_most:g}" if case.at_most else ""]
-    cells.append(f"{peer} {report.duration(peers[peer][0])}, {peers[peer][2]:.0f} MiB")
+    cells.append(f"{peer} {report.duration(peers[peer][0])}, {peers[peer][2]:.0f} MiB" if peer else "none")
     for sides in COLUMNS.values():
         side = next((side for side in sides if side in turns), None)
         if side is None:
             cells += ["", ""]
             continue
-        _, first, peak = figures(turns[side])
-        cells.append(ratio_cell(case, report.ratios(side, turns)))
+        seconds, first, peak = figures(turns[side])
+        cells.append(ratio_cell(case, report.ratios(side, turns)) if peer else report.duration(seconds))
         cells.append(f"{report.duration(first)}, {peak:.0f} MiB")
     return "| " + " | ".join(cells) + " |"
 
