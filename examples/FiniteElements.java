@@ -52,7 +52,7 @@ void main(String[] args) {
 
 /** A grid of squares, each cut in two, and bent so that the triangles differ. */
 Mesh mesh(World world, int cells) {
-  long side = cells + 1;
+  long side = cells + 1L;
   Tensor grid =
       world.fromFunction(
           at -> (double) (at[1] == 0 ? at[0] % side : at[0] / side) / cells, side * side, 2);

@@ -42,14 +42,14 @@ final class Gain {
   }
 
   /** Returns the divided operator. An operator and its adjoint may share one gain. */
-  Operator divide(Operator a, Space domain, Space range) {
+  Operator divide(Operator a, Space inputs, Space outputs) {
     return new Operator() {
       @Override
       public Strided apply(Strided x) {
         Interruption.check();
         if (!decided) {
           Strided image = a.apply(x);
-          decide(a, domain, range, x, range.largest(image));
+          decide(a, inputs, outputs, x, outputs.largest(image));
           if (exponent == 0) {
             return image;
           }
@@ -76,15 +76,15 @@ final class Gain {
     };
   }
 
-  private void decide(Operator a, Space domain, Space range, Strided x, double largest) {
+  private void decide(Operator a, Space inputs, Space outputs, Strided x, double largest) {
     int room = Double.isFinite(largest) ? 0 : HEADROOM;
-    double size = room == 0 ? largest : range.largest(a.apply(shifted(x, -room)));
+    double size = room == 0 ? largest : outputs.largest(a.apply(shifted(x, -room)));
     if (!Double.isFinite(size)) {
       throw new IllegalArgumentException(subject + " gave NaN or infinity");
     }
     if (size > 0) {
-      int found = Vectors.exponent(size) + room - Vectors.exponent(domain.largest(x));
-      int ordinary = range.dtype().realType() == FLOAT32 ? ORDINARY_SINGLE : ORDINARY_DOUBLE;
+      int found = Vectors.exponent(size) + room - Vectors.exponent(inputs.largest(x));
+      int ordinary = outputs.dtype().realType() == FLOAT32 ? ORDINARY_SINGLE : ORDINARY_DOUBLE;
       exponent = Math.abs(found) <= ordinary ? 0 : found;
       decided = true;
     }

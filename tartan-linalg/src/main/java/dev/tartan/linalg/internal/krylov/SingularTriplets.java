@@ -14,20 +14,20 @@ public final class SingularTriplets extends ThickRestart {
   private final Operator adjoint;
   private final Subspace left;
 
-  /** The domain is no larger than the range. A capacity of 0 stands for the default. */
+  /** The operator maps the smaller space to the larger. A capacity of 0 stands for the default. */
   public SingularTriplets(
-      Space domain,
-      Space range,
-      Operator a,
-      Operator adjoint,
+      Space smaller,
+      Space larger,
+      Operator forth,
+      Operator back,
       int count,
       int capacity,
       Progress progress) {
-    super(domain, count, Spectrum.End.LARGEST, capacity, progress);
-    this.range = range;
-    this.a = gain.divide(a, domain, range);
-    this.adjoint = gain.divide(adjoint, range, domain);
-    this.left = new Subspace(range, this.capacity, progress);
+    super(smaller, count, Spectrum.End.LARGEST, capacity, progress);
+    this.range = larger;
+    this.a = gain.divide(forth, smaller, larger);
+    this.adjoint = gain.divide(back, larger, smaller);
+    this.left = new Subspace(larger, this.capacity, progress);
   }
 
   /** Returns the values in descending order. Without a start, it takes a random one. */

@@ -92,8 +92,8 @@ public record Request(
     return space;
   }
 
-  BoundOperator bind(TensorOperator a, TensorSpace domain, TensorSpace range) {
-    return new BoundOperator(a, domain, range, "the operator of " + method);
+  BoundOperator bind(TensorOperator a, TensorSpace inputs, TensorSpace outputs) {
+    return new BoundOperator(a, inputs, outputs, "the operator of " + method);
   }
 
   @Nullable BoundOperator preconditionerIn(TensorSpace space) {
