@@ -19,7 +19,6 @@ import dev.tartan.plan.internal.tiled.Batch;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.IntConsumer;
 
 /** One rank's matrix products of one step, ready to run on any entries of one element size. */
@@ -31,8 +30,8 @@ final class BatchRun {
   private final List<Batch> batches;
   private final double products;
   private final int bytes;
-  private final Map<Batch.Walk, CopyPlan> packing = new IdentityHashMap<>();
-  private final Map<Batch.Walk, CopyPlan> unpacking = new IdentityHashMap<>();
+  private final IdentityHashMap<Batch.Walk, CopyPlan> packing = new IdentityHashMap<>();
+  private final IdentityHashMap<Batch.Walk, CopyPlan> unpacking = new IdentityHashMap<>();
 
   /** The batches come largest first. */
   BatchRun(List<Batch> batches, int bytes) {
@@ -48,7 +47,8 @@ final class BatchRun {
     }
   }
 
-  private void prepare(Batch.Panel panel, Map<Batch.Walk, CopyPlan> plans, boolean packs) {
+  private void prepare(
+      Batch.Panel panel, IdentityHashMap<Batch.Walk, CopyPlan> plans, boolean packs) {
     panel
         .pieces()
         .forEach(piece -> plans.computeIfAbsent(piece.walk(), walk -> copyPlan(walk, packs)));
