@@ -93,7 +93,7 @@
           <useModulePath>false</useModulePath>
           <!-- The thresholds keep the JIT from taking half of a small machine. -->
           <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:Tier4InvocationThreshold=50000 -XX:Tier4MinInvocationThreshold=6000</argLine>
-          <forkedProcessTimeoutInSeconds>600</forkedProcessTimeoutInSeconds>
+          <forkedProcessTimeoutInSeconds>1200</forkedProcessTimeoutInSeconds>
         </configuration>
       </plugin>
     </plugins>

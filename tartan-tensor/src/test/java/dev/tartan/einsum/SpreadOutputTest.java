@@ -105,7 +105,8 @@ class SpreadOutputTest {
     long[] shape = shape(sides[1], extents);
     if (random.nextBoolean()) {
       Sample mask =
-          Sample.random(random, shape, DType.FLOAT64, random.nextBoolean(), random.nextInt(4) / 3);
+          Sample.random(
+              random, shape, DType.FLOAT64, random.nextBoolean(), random.nextInt(4) == 3 ? 1 : 0);
       boolean complement = random.nextBoolean();
       einsum =
           complement
