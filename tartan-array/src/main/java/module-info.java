@@ -44,7 +44,7 @@ module dev.tartan.array {
       dev.tartan.comm,
       dev.tartan.io,
       dev.tartan.cli;
-  exports dev.tartan.array.internal.record to
+  exports dev.tartan.array.internal.records to
       dev.tartan;
   exports dev.tartan.array.internal.reduce to
       dev.tartan,

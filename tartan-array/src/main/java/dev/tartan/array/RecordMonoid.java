@@ -2,7 +2,7 @@ package dev.tartan.array;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tartan.array.internal.record.RecordType;
+import dev.tartan.array.internal.records.RecordType;
 import java.util.function.BinaryOperator;
 
 /**

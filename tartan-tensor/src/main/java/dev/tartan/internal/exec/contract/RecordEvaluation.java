@@ -1,8 +1,8 @@
 package dev.tartan.internal.exec.contract;
 
 import dev.tartan.array.DType;
-import dev.tartan.array.internal.record.Operators;
-import dev.tartan.array.internal.record.RecordContraction;
+import dev.tartan.array.internal.records.Operators;
+import dev.tartan.array.internal.records.RecordContraction;
 import dev.tartan.array.internal.reduce.ReproducibleSum;
 import dev.tartan.array.internal.sparse.AxisLists;
 import dev.tartan.array.internal.sparse.EntryList;

@@ -1,4 +1,4 @@
-package dev.tartan.array.internal.record;
+package dev.tartan.array.internal.records;
 
 import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Strided;

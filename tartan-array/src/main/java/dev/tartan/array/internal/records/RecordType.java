@@ -1,4 +1,4 @@
-package dev.tartan.array.internal.record;
+package dev.tartan.array.internal.records;
 
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.MemoryScope;

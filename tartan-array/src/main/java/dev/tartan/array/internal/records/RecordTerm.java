@@ -1,4 +1,4 @@
-package dev.tartan.array.internal.record;
+package dev.tartan.array.internal.records;
 
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.sparse.AxisLists;
