@@ -37,7 +37,8 @@ def scipy(case, measure):
         "poisson-minres": lambda: sla.minres(a, b, rtol=0, maxiter=100)[0],
         "drift-gmres": lambda: sla.gmres(a, b, rtol=TOLERANCE, restart=30)[0],
         "drift-bicgstab": lambda: sla.bicgstab(a, b, rtol=TOLERANCE)[0],
-        "poisson-eigsh": lambda: sla.eigsh(a, 4, which="SA", tol=1e-10, rng=0)[0],
+        # Two values, since SciPy misses a copy of the triple second one.
+        "poisson-eigsh": lambda: sla.eigsh(a, 2, which="SA", tol=1e-10, rng=0)[0],
         "drift-expm": lambda: sla.expm_multiply(-10 * a, b),
     }
     measure(ways[case], checksum=np.sum)

@@ -31,7 +31,7 @@ final class SolversBench implements Suite {
       case "poisson-minres" -> Krylov.minres(a, b, 0, 100).x();
       case "drift-gmres" -> Krylov.gmres(a, b, TOLERANCE, STEPS).x();
       case "drift-bicgstab" -> Krylov.bicgstab(a, b, TOLERANCE, STEPS).x();
-      case "poisson-eigsh" -> Krylov.eigsh(a, 4, Krylov.Which.SMALLEST, 1e-10, STEPS).values();
+      case "poisson-eigsh" -> Krylov.eigsh(a, 2, Krylov.Which.SMALLEST, 1e-10, STEPS).values();
       default -> Krylov.expmMultiply(a, b, -10);
     };
   }

@@ -216,6 +216,23 @@ class IterativeSpectraTest {
         });
   }
 
+  /** Short recurrences give such matrices a basis that is far from orthogonal. */
+  @Test
+  void exponentialsOfMatricesFarFromHermitian() {
+    World world = World.local();
+    Tensor random = world.random(7).normal(60, 60);
+    Tensor b = world.random(8).normal(60);
+    Tensor lowRank = random.get(":, :4").matmul(random.get("4:8"));
+    for (Tensor a :
+        List.of(random, Shapes.triu(random, 0), lowRank, random.sub(random.transpose()))) {
+      for (double time : new double[] {0.01, 3}) {
+        Tensor exact = Linalg.expm(a.mul(time)).matmul(b);
+        Tensor error = Krylov.expmMultiply(a, b, time).sub(exact);
+        assertEquals(0, Linalg.norm(error).div(Linalg.norm(exact)).toDouble(), 1e-12);
+      }
+    }
+  }
+
   @Test
   void exponentialsAtTheEdgesOfTheRange() {
     World world = World.local();

@@ -14,10 +14,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The action of an operator's exponential, by Arnoldi's method. Time is cut into steps that are as
  * long as Saad's estimate of the error allows, so the basis stays small.
+ *
+ * <p>The estimate holds for any basis, so each vector is made orthogonal to only the last two. If
+ * that lets the result's terms cancel, the step is taken again with an orthogonal basis.
  */
 public final class Exponential {
   private static final int BASIS = 30;
   private static final double ROUNDING_ERRORS = 4;
+  private static final double MOST_CANCELLATION = 4;
   private static final double SHORTER = 0.7;
   private static final double LONGER = 1.5;
 
@@ -35,6 +39,7 @@ public final class Exponential {
   private final Subspace basis;
   private final int capacity;
   private final Strided hessenberg;
+  private boolean orthogonal;
 
   /** The function {@code expm} gives the exponential of a small matrix. */
   public Exponential(Space space, Operator a, UnaryOperator<Strided> expm, Progress progress) {
@@ -44,6 +49,7 @@ public final class Exponential {
     this.a = gain.divide(a, space, space);
     this.expm = expm;
     this.capacity = (int) Math.min(BASIS, space.dimension());
+    this.orthogonal = space.dimension() <= BASIS;
     this.basis = new Subspace(space, capacity + 1L, progress);
     this.hessenberg = Strided.empty(space.wideType(), capacity + 1L, capacity + 1L);
   }
@@ -64,9 +70,7 @@ public final class Exponential {
     int exponent = Vectors.exponent(largest);
     double length = basis.start(0, b);
     double step = Double.POSITIVE_INFINITY;
-    for (double left = Math.abs(time);
-        left > 0 && Math.abs(exponent) < OUT_OF_RANGE;
-        left -= step) {
+    for (double left = Math.abs(time); left > 0 && Math.abs(exponent) < OUT_OF_RANGE; ) {
       try (MemoryScope _ = MemoryScope.open()) {
         int size = expand(left);
         step = Math.min(left, LONGER * step);
@@ -79,11 +83,15 @@ public final class Exponential {
           throw new IllegalArgumentException(
               progress.method() + " would never finish: the time times the operator is too large");
         }
-        basis.combine(Ufunc.apply(Op.DIVIDE, weights, Strided.scalar(FLOAT64, growth)), 0);
-        // The estimate and the basis assume a first row of length 1, to the last digit.
-        double drift = space.norm(basis.row(0));
-        Vectors.scale(basis.row(0), 1 / drift, basis.row(0));
-        length *= growth * drift;
+        basis.combine(Ufunc.apply(Op.DIVIDE, weights, Strided.scalar(FLOAT64, growth)), size);
+        double kept = space.norm(basis.row(size));
+        if (!orthogonal && kept * MOST_CANCELLATION < 1) {
+          orthogonal = true;
+          continue;
+        }
+        Vectors.scale(basis.row(0), 1 / kept, basis.row(size));
+        left -= step;
+        length *= growth * kept;
         exponent += Math.getExponent(length);
         length = Math.scalb(length, -Math.getExponent(length));
       }
@@ -100,7 +108,8 @@ public final class Exponential {
     // The leading term of the error's series.
     for (double term = 1; size < capacity && term > space.epsilon(); size++) {
       try (MemoryScope _ = MemoryScope.open()) {
-        Subspace.Expansion image = basis.append(size + 1, a.apply(basis.row(size)), 0);
+        int first = orthogonal ? 0 : Math.max(0, size - 1);
+        Subspace.Expansion image = basis.append(size + 1, a.apply(basis.row(size)), first, first);
         double rest = size + 1 == space.dimension() ? 0 : image.rest();
         Strided column = hessenberg.select(1, size);
         column.slice(0, 0, size + 1L).copyFrom(Coefficients.of(column.dtype(), image.along()));

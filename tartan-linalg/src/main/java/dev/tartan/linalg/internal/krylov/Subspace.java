@@ -67,12 +67,17 @@ final class Subspace {
    * @param likely the first row along which the vector has more than rounding errors
    */
   Expansion append(int index, Strided vector, int likely) {
+    return append(index, vector, likely, 0);
+  }
+
+  /** The same, where the rows before {@code first} are left out. */
+  Expansion append(int index, Strided vector, int likely, int first) {
     Strided row = rows(index, index + 1);
     row.copyFrom(vector);
     Complex[] along = new Complex[index];
     Arrays.fill(along, Complex.ZERO);
     double noise = 0;
-    for (int pass = 0, from = Math.max(0, likely); pass < MOST_PASSES; pass++, from = 0) {
+    for (int pass = 0, from = Math.max(first, likely); pass < MOST_PASSES; pass++, from = first) {
       Strided overlaps = space.overlaps(rows(from, index + 1), row);
       Complex[] found = Coefficients.toArray(overlaps);
       double squared = progress.finite(found[index - from].real());
@@ -87,7 +92,7 @@ final class Subspace {
       }
       Strided weights = Coefficients.negative(overlaps.slice(0, 0, (long) index - from));
       Vectors.addCombinations(row, weights, rows(from, index));
-      if (from == 0 && rest > KEPT * squared) {
+      if (from == first && rest > KEPT * squared) {
         Vectors.scale(row, 1 / Math.sqrt(rest), row);
         return new Expansion(along, Math.sqrt(rest));
       }
