@@ -33,8 +33,7 @@ import org.junit.jupiter.api.Test;
 /** What a primitive infers of its results, and where they are forecast to lie, is what runs. */
 class InferenceTest {
   /** These have no rule for a sparse operand. */
-  private static final Set<String> DENSE_ONLY =
-      Set.of("Create", "Scan", "Pad", "Update", "Scatter");
+  private static final Set<String> DENSE_ONLY = Set.of("Create", "Scan", "Pad");
 
   private final Sweep sweep = new Sweep("inference");
   private final Set<String> seen = ConcurrentHashMap.newKeySet();
