@@ -85,7 +85,7 @@ final class FallbackTest {
   @ParameterizedTest
   @ValueSource(ints = {16, 32})
   void narrowerVectorsGiveTheSameResults(int bytes) {
-    assumeTrue(bytes < Simd.VECTOR_BYTES, "the other tests run at this width");
+    assumeTrue(bytes <= Simd.VECTOR_BYTES, "this processor has narrower vectors");
     List<String> flags = List.of("-XX:MaxVectorSize=" + bytes, "-Dtartan.blas=none");
     var result = Subprocess.java(flags, FallbackTest.class).run().succeeded();
     assertEquals(String.valueOf(bytes), result.out());
