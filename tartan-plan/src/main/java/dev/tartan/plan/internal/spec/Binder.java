@@ -1,6 +1,7 @@
 package dev.tartan.plan.internal.spec;
 
 import static dev.tartan.plan.internal.spec.Subscripts.ELLIPSIS;
+import static java.util.Objects.requireNonNull;
 
 import dev.tartan.plan.internal.spec.Equation.Index;
 import dev.tartan.plan.internal.spec.Equation.Input;
@@ -28,6 +29,17 @@ final class Binder {
   }
 
   Equation bind() {
+    // A fault of the spec is named before any fault of the shapes.
+    for (String symbol : subscripts.output()) {
+      if (addend == null
+          && !symbol.equals(ELLIPSIS)
+          && subscripts.inputs().stream().noneMatch(term -> term.contains(symbol))) {
+        throw error(
+            "output index '"
+                + symbol
+                + "' is in no operand, and there is no addend (plus) to give its extent");
+      }
+    }
     int count = subscripts.inputs().size();
     if (count != shapes.size()) {
       throw error("it names " + plural(count, "operand", "operands") + " but got " + shapes.size());
@@ -70,18 +82,13 @@ final class Binder {
   }
 
   private long extentInAddend(List<String> symbols, int axis) {
-    if (addend == null) {
-      throw error(
-          "output index '"
-              + symbols.get(axis)
-              + "' is in no operand, and there is no addend (plus) to give its extent");
-    }
-    if (addend.length != symbols.size()) {
+    long[] shape = requireNonNull(addend);
+    if (shape.length != symbols.size()) {
       throw error(
           "the addend has shape %s, but the result has %s"
-              .formatted(Arrays.toString(addend), plural(symbols.size(), "axis", "axes")));
+              .formatted(Arrays.toString(shape), plural(symbols.size(), "axis", "axes")));
     }
-    return addend[axis];
+    return shape[axis];
   }
 
   private int ellipsisAxes(int operand) {
