@@ -47,7 +47,7 @@ final class ProgramsBench implements Suite {
     Example program = example(world, "CoupledCluster");
     Object molecule = program.call("read", world, Suite.data("chem/h2o_dzp"));
     watch.measure(
-        () -> program.call("energies", molecule, 10, /* tiled= */ false),
+        () -> program.call("energies", molecule, 10, /* tiled */ false),
         energies -> (double) Example.call(energies, "ccsd", new Object[0]));
   }
 
