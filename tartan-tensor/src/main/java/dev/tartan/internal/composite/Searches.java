@@ -57,7 +57,7 @@ public final class Searches {
         x);
   }
 
-  /** Runs one of the ways to find {@link Distinct} values. */
+  /** Runs one of the ways to find distinct values. */
   public static List<Value> distinct(
       String name, Value x, Function<DenseShard, List<DenseShard>> way) {
     return Opaque.many(

@@ -18,7 +18,7 @@ import java.util.function.UnaryOperator;
 
 /**
  * Collectives on entries, which travel as one array for each axis and one of values. Each takes a
- * {@link RankWorld#meet}, or the like for a group, to call once its own part is ready.
+ * {@code RankWorld.meet}, or the like for a group, to call once its own part is ready.
  */
 public final class SparseCollectives {
   private SparseCollectives() {}
