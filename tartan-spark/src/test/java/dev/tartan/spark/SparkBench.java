@@ -16,6 +16,8 @@ import org.apache.spark.ml.feature.PCA;
 import org.apache.spark.ml.linalg.SQLDataTypes;
 import org.apache.spark.ml.linalg.Vector;
 import org.apache.spark.ml.linalg.Vectors;
+import org.apache.spark.mllib.linalg.Matrix;
+import org.apache.spark.mllib.linalg.SparseMatrix;
 import org.apache.spark.mllib.linalg.distributed.BlockMatrix;
 import org.apache.spark.mllib.linalg.distributed.IndexedRow;
 import org.apache.spark.mllib.linalg.distributed.IndexedRowMatrix;
@@ -24,6 +26,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
+import scala.Tuple2;
 
 /** One turn of bench/suites/spark.py: from cached DataFrames to a result, on two executors. */
 final class SparkBench {
@@ -32,6 +35,9 @@ final class SparkBench {
   private static final int SAMPLES = 500_000;
   private static final int FEATURES = 200;
   private static final int COMPONENTS = 10;
+
+  /** A second call that takes longer is the last. */
+  private static final double LONG_CALL_SECONDS = 20;
 
   private SparkBench() {}
 
@@ -113,7 +119,17 @@ final class SparkBench {
                     new IndexedRow(
                         row.getLong(0),
                         org.apache.spark.mllib.linalg.Vectors.fromML(row.<Vector>getAs(1))));
-    return new IndexedRowMatrix(rows.rdd(), ORDER, ORDER).toBlockMatrix();
+    BlockMatrix cut = new IndexedRowMatrix(rows.rdd(), ORDER, ORDER).toBlockMatrix();
+    // A block that comes out sparse would miss BLAS.
+    JavaRDD<Tuple2<Tuple2<Object, Object>, Matrix>> dense =
+        cut.blocks()
+            .toJavaRDD()
+            .map(
+                block ->
+                    block._2() instanceof SparseMatrix sparse
+                        ? new Tuple2<Tuple2<Object, Object>, Matrix>(block._1(), sparse.toDense())
+                        : block);
+    return new BlockMatrix(dense.rdd(), cut.rowsPerBlock(), cut.colsPerBlock(), ORDER, ORDER);
   }
 
   /** Brings the components to the driver, as MLlib does, and returns the variance explained. */
@@ -139,7 +155,7 @@ final class SparkBench {
     return Arrays.stream(pca.fit(samples).explainedVariance().toArray()).sum();
   }
 
-  /** Prints the median of three calls after the first, and the peak memory of all processes. */
+  /** Prints the median of the calls after the first, and the peak memory of all processes. */
   private static void measure(DoubleSupplier work) throws IOException {
     double[] seconds = new double[4];
     double checksum = 0;
@@ -147,6 +163,9 @@ final class SparkBench {
       long start = System.nanoTime();
       checksum = work.getAsDouble();
       seconds[i] = (double) (System.nanoTime() - start) / 1e9;
+      if (i == 1 && seconds[i] > LONG_CALL_SECONDS) {
+        seconds = Arrays.copyOf(seconds, 2);
+      }
     }
     System.out.println("seconds of each call: " + Arrays.toString(seconds));
     Arrays.sort(seconds, 1, seconds.length);
@@ -154,7 +173,8 @@ final class SparkBench {
     for (ProcessHandle executor : ProcessHandle.current().children().toList()) {
       peak += peakBytes(executor);
     }
-    System.out.println("result " + seconds[2] + " " + seconds[0] + " " + checksum + " " + peak);
+    System.out.println(
+        "result " + seconds[seconds.length / 2] + " " + seconds[0] + " " + checksum + " " + peak);
   }
 
   private static long peakBytes(ProcessHandle process) throws IOException {
