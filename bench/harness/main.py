@@ -48,7 +48,7 @@ def main():
     parser.add_argument("--cases", default="", metavar="REGEX")
     parser.add_argument("--sides", default="", metavar="REGEX")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--publish", action="store_true", help="only rewrite docs/performance.md")
+    parser.add_argument("--publish", action="store_true", help="only rewrite the figures in docs")
     options = parser.parse_args()
     if unknown := set(options.suites) - set(suite.names()):
         parser.error(f"no such suite: {', '.join(sorted(unknown))}")

@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -16,11 +18,9 @@ import org.apache.spark.ml.feature.PCA;
 import org.apache.spark.ml.linalg.SQLDataTypes;
 import org.apache.spark.ml.linalg.Vector;
 import org.apache.spark.ml.linalg.Vectors;
+import org.apache.spark.mllib.linalg.DenseMatrix;
 import org.apache.spark.mllib.linalg.Matrix;
-import org.apache.spark.mllib.linalg.SparseMatrix;
 import org.apache.spark.mllib.linalg.distributed.BlockMatrix;
-import org.apache.spark.mllib.linalg.distributed.IndexedRow;
-import org.apache.spark.mllib.linalg.distributed.IndexedRowMatrix;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -32,6 +32,7 @@ import scala.Tuple2;
 final class SparkBench {
   private static final int RANKS = 2;
   private static final int ORDER = 4096;
+  private static final int BLOCK = 1024;
   private static final int SAMPLES = 500_000;
   private static final int FEATURES = 200;
   private static final int COMPONENTS = 10;
@@ -110,26 +111,33 @@ final class SparkBench {
         .sum();
   }
 
+  /** Cuts the rows where they lie: toBlockMatrix serializes each element, and takes minutes. */
   private static BlockMatrix blocks(Dataset<Row> frame) {
-    JavaRDD<IndexedRow> rows =
-        frame
-            .toJavaRDD()
-            .map(
-                row ->
-                    new IndexedRow(
-                        row.getLong(0),
-                        org.apache.spark.mllib.linalg.Vectors.fromML(row.<Vector>getAs(1))));
-    BlockMatrix cut = new IndexedRowMatrix(rows.rdd(), ORDER, ORDER).toBlockMatrix();
-    // A block that comes out sparse would miss BLAS.
-    JavaRDD<Tuple2<Tuple2<Object, Object>, Matrix>> dense =
-        cut.blocks()
-            .toJavaRDD()
-            .map(
-                block ->
-                    block._2() instanceof SparseMatrix sparse
-                        ? new Tuple2<Tuple2<Object, Object>, Matrix>(block._1(), sparse.toDense())
-                        : block);
-    return new BlockMatrix(dense.rdd(), cut.rowsPerBlock(), cut.colsPerBlock(), ORDER, ORDER);
+    return new BlockMatrix(
+        frame.toJavaRDD().mapPartitions(SparkBench::cut).rdd(), BLOCK, BLOCK, ORDER, ORDER);
+  }
+
+  private static Iterator<Tuple2<Tuple2<Object, Object>, Matrix>> cut(Iterator<Row> rows) {
+    Map<Tuple2<Object, Object>, double[]> blocks = new HashMap<>();
+    rows.forEachRemaining(
+        row -> {
+          int id = (int) row.getLong(0);
+          double[] values = row.<Vector>getAs(1).toArray();
+          for (int column = 0; column < ORDER / BLOCK; column++) {
+            double[] block =
+                blocks.computeIfAbsent(
+                    new Tuple2<>(id / BLOCK, column), _ -> new double[BLOCK * BLOCK]);
+            for (int j = 0; j < BLOCK; j++) {
+              block[j * BLOCK + id % BLOCK] = values[column * BLOCK + j];
+            }
+          }
+        });
+    return blocks.entrySet().stream()
+        .map(
+            block ->
+                new Tuple2<Tuple2<Object, Object>, Matrix>(
+                    block.getKey(), new DenseMatrix(BLOCK, BLOCK, block.getValue())))
+        .iterator();
   }
 
   /** Brings the components to the driver, as MLlib does, and returns the variance explained. */
