@@ -92,8 +92,8 @@ final class Intake {
         return scope.keep(sparse(world, all, before, total, width));
       }
       Strided shaped = layout.form() == Layout.Form.VECTOR ? all : all.reshape(rows, width);
-      Tensor dense = world.split(0).fromLocal(comm.agree(() -> shaped.as(layout.dtype())));
-      all.release();
+      Strided own = comm.agree(() -> shaped.as(layout.dtype()));
+      Tensor dense = world.split(0).adoptLocal(own);
       long most = Arrays.stream(counts).max().orElseThrow();
       boolean skewed = (double) most > TOLERABLE_SHARE * (double) Math.ceilDiv(total, world.size());
       return scope.keep(

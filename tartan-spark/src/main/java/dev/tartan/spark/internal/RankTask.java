@@ -58,7 +58,7 @@ record RankTask(List<Layout> layouts, Stage.Work work, Secret secret)
       if (Arrays.stream(tasks).map(BarrierTaskInfo::address).distinct().count() > 1) {
         mesh.listen(InetAddress.getByName(host));
       }
-      mesh.connect(List.of(context.allGather(mesh.card())));
+      mesh.connect(Introductions.exchange(context, mesh.card()));
       RemoteJob.run(
           mesh.station(),
           mesh.node(),
