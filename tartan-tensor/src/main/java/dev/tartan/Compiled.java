@@ -29,6 +29,8 @@ import java.util.function.Function;
  * distributions. Numbers and tensors that it captures are fixed then; pass what changes as an
  * input. Random draws advance on every run. Reading a tensor's elements inside it, or a call whose
  * shape depends on them, throws {@link IllegalStateException} on all ranks.
+ *
+ * <p>A function that uses a {@link Tiled} tensor is an ordinary call every time, and has no plan.
  */
 public final class Compiled {
   private final CompiledFunction function;
@@ -62,7 +64,8 @@ public final class Compiled {
   }
 
   /**
-   * Describes what {@link #apply} would do with these inputs, and computes nothing. Not collective.
+   * Describes what {@link #apply} would do with these inputs, and computes nothing. Not collective,
+   * unless the function itself uses a communicator: it is recorded now if it has not been yet.
    */
   public CompiledPlan plan(List<Tensor> inputs) {
     return new CompiledPlan(function.plan(TensorHandle.valuesOf(inputs)));

@@ -72,6 +72,7 @@ public final class Gradients {
     return gradients;
   }
 
+  /** Describes the tensors, without their elements. Not collective. */
   @Override
   public String toString() {
     return "Gradients(" + value + ", " + gradients + ")";

@@ -169,7 +169,7 @@ public final class Krylov {
 
   /**
    * Returns the preconditioner that divides by a square matrix's diagonal. It takes a vector, or a
-   * matrix of columns. Its memory belongs to the caller's scope.
+   * matrix of columns, and applying it is collective too. Its memory belongs to the caller's scope.
    *
    * @throws IllegalArgumentException if the diagonal has a zero
    */

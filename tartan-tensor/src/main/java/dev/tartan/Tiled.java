@@ -255,6 +255,7 @@ public final class Tiled {
     return blueprint.axes().size();
   }
 
+  /** Describes the shape and the structure. Not collective. */
   @Override
   public String toString() {
     return "Tiled("

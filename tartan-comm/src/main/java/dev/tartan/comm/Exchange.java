@@ -39,10 +39,16 @@ public sealed interface Exchange<A> permits RowExchange {
   /** Receives into a buffer, or into the replacement that the policy allows. */
   Exchange<A> into(A buffer, Resize resize);
 
-  /** Receives into the first rows of a buffer, which keeps its others. A short one is refused. */
+  /**
+   * Receives into the first rows of a buffer, which keeps its others. The final call refuses a
+   * short one. Not collective.
+   */
   Exchange<A> intoStart(A buffer);
 
-  /** Receives into a buffer of any shape with the result's number of elements, row by row. */
+  /**
+   * Receives into a buffer of any shape with the result's number of elements, row by row. Not
+   * collective.
+   */
   Exchange<A> intoReshaped(A buffer);
 
   /** Sends the rows to the root. Other ranks get none, and ignore what they said of receiving. */

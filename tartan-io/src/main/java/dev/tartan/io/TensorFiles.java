@@ -80,7 +80,7 @@ public final class TensorFiles {
     write(tensor, path, WriteOptions.defaults());
   }
 
-  /** As {@link #write(Tensor, Path)}, with options for a Zarr store. */
+  /** As {@link #write(Tensor, Path)}, with options for a Zarr store. Collective. */
   public static void write(Tensor tensor, Path path, WriteOptions options) {
     FileCalls.write(tensor, path, options.settings());
   }
@@ -96,7 +96,7 @@ public final class TensorFiles {
     return readAll(into, path, ReadOptions.defaults());
   }
 
-  /** As {@link #readAll(TensorFactory, Path)}, with options that apply to every entry. */
+  /** As {@link #readAll(TensorFactory, Path)}, with options for every entry. Collective. */
   public static Map<String, Tensor> readAll(TensorFactory into, Path path, ReadOptions options) {
     return FileCalls.readAll(into, path, options.settings());
   }
@@ -123,7 +123,7 @@ public final class TensorFiles {
     writeAll(tensors, path, WriteOptions.defaults());
   }
 
-  /** As {@link #writeAll(Map, Path)}, with options that apply to every tensor. */
+  /** As {@link #writeAll(Map, Path)}, with options for every tensor. Collective. */
   public static void writeAll(Map<String, Tensor> tensors, Path path, WriteOptions options) {
     FileCalls.writeAll(tensors, path, options.settings());
   }
