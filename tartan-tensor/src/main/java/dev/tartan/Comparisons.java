@@ -58,8 +58,8 @@ public final class Comparisons {
       long wrong = actual.size() - Reductions.countNonzero(matching).toLong();
       if (wrong > 0) {
         // A NaN excess counts as the largest.
-        long[] worst =
-            unravel(Reductions.argmax(where(matching, 0, gaps.excess())).toLong(), actual.shape());
+        Tensor excess = untiled(where(matching, 0, gaps.excess()));
+        long[] worst = unravel(Reductions.argmax(excess).toLong(), actual.shape());
         throw new AssertionError(
             "%s of %s elements differ by more than %s + %s * |expected|; the worst, at %s, is %s, expected %s"
                 .formatted(
@@ -94,6 +94,11 @@ public final class Comparisons {
     }
   }
 
+  /** A tiled tensor has no {@code argmax}. */
+  private static Tensor untiled(Tensor tensor) {
+    return tensor.isSparse() ? tensor : tensor.toDense();
+  }
+
   private static long[] unravel(long flat, long[] shape) {
     long[] position = new long[shape.length];
     long rest = flat;
@@ -106,7 +111,9 @@ public final class Comparisons {
 
   private static String element(Tensor tensor, long[] position) {
     Tensor one =
-        tensor.get(Arrays.stream(position).mapToObj(Index::at).toArray(Index[]::new)).toDense();
+        untiled(tensor)
+            .get(Arrays.stream(position).mapToObj(Index::at).toArray(Index[]::new))
+            .toDense();
     if (one.dtype().isComplex()) {
       return "(" + Elementwise.real(one).toDouble() + ", " + Elementwise.imag(one).toDouble() + ")";
     }

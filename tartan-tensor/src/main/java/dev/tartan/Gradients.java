@@ -14,7 +14,7 @@ import java.util.function.Function;
  * differentiation.
  *
  * {@snippet :
- * var at = Gradients.of(in -> x.matmul(in.get(0)).sub(y).square().mean(), List.of(w));
+ * var at = Gradients.of(in -> Elementwise.square(x.matmul(in.get(0)).sub(y)).mean(), List.of(w));
  * Tensor better = w.sub(at.gradients().get(0).mul(0.1));
  * }
  *

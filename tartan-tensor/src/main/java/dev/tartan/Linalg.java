@@ -239,9 +239,9 @@ public final class Linalg {
     return tensor(LeastSquares.pinv(value(a)));
   }
 
-  /** The same, where singular values up to {@code tolerance} times the largest count as zero. */
-  public static Tensor pinv(Tensor a, double tolerance) {
-    return tensor(LeastSquares.pinv(value(a), tolerance));
+  /** The same, where singular values up to {@code relative} times the largest count as zero. */
+  public static Tensor pinv(Tensor a, double relative) {
+    return tensor(LeastSquares.pinv(value(a), relative));
   }
 
   /** Solves {@code a v = λ v} for a symmetric or Hermitian a, of which it reads the lower half. */
@@ -367,9 +367,9 @@ public final class Linalg {
     return tensor(SingularValues.rank(value(a)));
   }
 
-  /** Counts the singular values above {@code tolerance}. */
-  public static Tensor matrixRank(Tensor a, double tolerance) {
-    return tensor(SingularValues.rank(value(a), tolerance));
+  /** Counts the singular values above {@code absolute}. */
+  public static Tensor matrixRank(Tensor a, double absolute) {
+    return tensor(SingularValues.rank(value(a), absolute));
   }
 
   /**

@@ -8,7 +8,7 @@ import dev.tartan.array.internal.Axes;
 import dev.tartan.array.internal.records.Operators;
 import dev.tartan.array.internal.records.RecordType;
 import dev.tartan.internal.TensorHandle;
-import dev.tartan.internal.composite.record.Records;
+import dev.tartan.internal.composite.records.Records;
 import dev.tartan.plan.internal.spec.Spec;
 import java.util.ArrayList;
 import java.util.List;

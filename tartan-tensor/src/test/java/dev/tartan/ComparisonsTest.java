@@ -55,6 +55,13 @@ class ComparisonsTest {
           }
           assertThrows(
               AssertionError.class, () -> assertClose(expected.get("1:2"), expected.get("1:")));
+
+          Tensor tiled = Tiled.of(4, 4).symmetric(0, 1).zeros(world, FLOAT64);
+          assertClose(tiled, tiled.toDense());
+          assertEquals(
+              "16 of 16 elements differ by more than 0.5 + 0.0 * |expected|; the worst, at [0, 0], is 0.0, expected 1.0",
+              assertThrows(AssertionError.class, () -> assertClose(tiled, tiled.add(1), 0, 0.5))
+                  .getMessage());
         });
   }
 }

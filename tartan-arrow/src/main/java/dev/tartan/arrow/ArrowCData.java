@@ -18,12 +18,12 @@ public final class ArrowCData {
   private ArrowCData() {}
 
   /** Allocates an empty {@code struct ArrowArray}. */
-  public static MemorySegment newArray(Arena arena) {
+  public static MemorySegment allocateArrayStruct(Arena arena) {
     return CStruct.ARRAY.allocate(arena);
   }
 
   /** Allocates an empty {@code struct ArrowSchema}. */
-  public static MemorySegment newSchema(Arena arena) {
+  public static MemorySegment allocateSchemaStruct(Arena arena) {
     return CStruct.SCHEMA.allocate(arena);
   }
 

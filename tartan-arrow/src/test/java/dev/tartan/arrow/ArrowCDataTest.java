@@ -25,8 +25,8 @@ import org.junit.jupiter.api.Test;
 class ArrowCDataTest {
   /** Runs Python inside a JVM, so that pyarrow and Tartan exchange real pointers. */
   static final class WithPython {
-    static final MemorySegment ARRAY = ArrowCData.newArray(Arena.global());
-    static final MemorySegment SCHEMA = ArrowCData.newSchema(Arena.global());
+    static final MemorySegment ARRAY = ArrowCData.allocateArrayStruct(Arena.global());
+    static final MemorySegment SCHEMA = ArrowCData.allocateSchemaStruct(Arena.global());
     static final String STRUCTS = "(" + ARRAY.address() + ", " + SCHEMA.address() + ")";
     static SymbolLookup python;
 
@@ -115,8 +115,8 @@ class ArrowCDataTest {
   @Test
   void structsAreConsumedOnce() {
     try (Arena arena = Arena.ofShared()) {
-      MemorySegment array = ArrowCData.newArray(arena);
-      MemorySegment schema = ArrowCData.newSchema(arena);
+      MemorySegment array = ArrowCData.allocateArrayStruct(arena);
+      MemorySegment schema = ArrowCData.allocateSchemaStruct(arena);
       NdArray source = numbers(FLOAT64, 4, 3, 2);
       ArrowCData.exportArray(source, MemorySegment.ofAddress(array.address()), schema);
       NdArray back = ArrowCData.importArray(array, schema, arena);

@@ -12,7 +12,8 @@ operator fun Tensor.get(vararg items: Any): Tensor = this.get(index(*items))
  *
  * An item is an integer, a range or progression, a tensor of positions or a mask, an [Index], or
  * text in NumPy's notation. A range holds the positions that it holds in Kotlin, so `1..3` includes
- * 3 and `0..<0` is empty. Negative positions count from the end.
+ * 3 and `0..<0` is empty. Negative positions count from the end. As in NumPy, an end that lies
+ * outside the axis is moved to its edge before the steps are counted.
  *
  * @throws IllegalArgumentException for any other item, or a range such as `1..-1`, whose ends count
  *   from different ends of the axis

@@ -1,4 +1,4 @@
-package dev.tartan.internal.composite.record;
+package dev.tartan.internal.composite.records;
 
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.sparse.Pattern;

@@ -1,4 +1,4 @@
-package dev.tartan.internal.composite.record;
+package dev.tartan.internal.composite.records;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,2 +1,2 @@
 /** Tensors of records, held as a tensor for each field. */
-package dev.tartan.internal.composite.record;
+package dev.tartan.internal.composite.records;
