@@ -9,8 +9,10 @@ import dev.tartan.testkit.Subprocess;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CoupledClusterTest {
   /** SCF, MP2, CCSD and (T), as published by Crawford's group with the integrals. */
@@ -22,16 +24,16 @@ class CoupledClusterTest {
               new double[] {-76.008821792901, -0.222519233815, -0.231572131873, -0.003855328165});
 
   @ParameterizedTest
-  @CsvSource({
-    "h2o_sto3g, 1",
-    "h2o_sto3g, 3",
-    "h2o_sto3g, 4",
-    "h2o_dzp, 1",
-    "h2o_dzp, 3",
-    "h2o_dzp, 4"
-  })
+  @CsvSource({"h2o_sto3g, 1", "h2o_sto3g, 3", "h2o_sto3g, 4", "h2o_dzp, 1"})
   void embedded(String molecule, int ranks) {
     assertEnergies(molecule, program(molecule, ranks));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {3, 4})
+  @EnabledIfEnvironmentVariable(named = "TARTAN_SLOW_TESTS", matches = "true")
+  void theLargerBasisOnSeveralRanks(int ranks) {
+    embedded("h2o_dzp", ranks);
   }
 
   @ParameterizedTest

@@ -26,6 +26,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 
 class EnduranceTest {
@@ -47,6 +48,7 @@ class EnduranceTest {
 
   /** MPICH has about 2,000 communicators, so a leak of them ends this job. */
   @Test
+  @EnabledIfEnvironmentVariable(named = "TARTAN_SLOW_TESTS", matches = "true")
   void aHundredThousandOperationsLeakNothing() {
     MpiLauncher.MPICH
         .launch(2, Subprocess.java(List.of("-XX:+UseSerialGC"), MixedOperations.class, folder))
