@@ -111,9 +111,7 @@ public final class Comparisons {
 
   private static String element(Tensor tensor, long[] position) {
     Tensor one =
-        untiled(tensor)
-            .get(Arrays.stream(position).mapToObj(Index::at).toArray(Index[]::new))
-            .toDense();
+        tensor.get(Arrays.stream(position).mapToObj(Index::at).toArray(Index[]::new)).toDense();
     if (one.dtype().isComplex()) {
       return "(" + Elementwise.real(one).toDouble() + ", " + Elementwise.imag(one).toDouble() + ")";
     }
