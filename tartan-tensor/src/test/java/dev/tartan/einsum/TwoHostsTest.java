@@ -1,6 +1,7 @@
 package dev.tartan.einsum;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tartan.Einsum;
@@ -22,7 +23,9 @@ class TwoHostsTest {
   @EnumSource
   void aContractionRunsOverTcp(MpiLauncher mpi) {
     Subprocess job = Subprocess.java(List.of("-Dtartan.mpi.poll=true"), TwoHostsTest.class);
-    List<String> lines = mpi.launchOnTwoHosts(job).run().succeeded().out().lines().toList();
+    Subprocess.Result result = mpi.launchOnTwoHosts(job).run().succeeded();
+    assertFalse(result.err().contains("MPI_Finalize"), result.err());
+    List<String> lines = result.out().lines().toList();
     assertTrue(lines.contains("right on 3 ranks"), lines::toString);
     assertTrue(Long.parseLong(lines.getLast()) > N * N * Long.BYTES / 3, lines::toString);
   }

@@ -35,7 +35,7 @@ public final class MpiJob {
   private static final long POLLS = 4;
   private static final long EXITS = 8;
 
-  /** Lets rank 0 report alone when all ranks fail alike, and other shutdown hooks finish. */
+  /** Lets rank 0 report alone when all ranks fail alike, other hooks finish, and all ranks rest. */
   private static final Duration PAUSE = Duration.ofMillis(300);
 
   private static final ReentrantLock RUNNING = new ReentrantLock();
@@ -169,7 +169,20 @@ public final class MpiJob {
           Duration.ZERO, "rank " + control.rank() + " exited while others call run again\n");
     }
     placement.close();
+    if (placement.spansNodes() && MpiProcess.library().abi() != Abi.OPEN_MPI) {
+      fallSilentTogether();
+    }
     MpiProcess.end(control.size());
+  }
+
+  /**
+   * Collective. MPICH over TCP has each disconnect acknowledged, and stops answering once its own
+   * are. A rank that still polls would acknowledge before it has asked, and then wait for ever.
+   */
+  private void fallSilentTogether() {
+    // One native call, which no pause of the JVM can stretch.
+    Mpi.BARRIER.call(control.comm());
+    pause(PAUSE);
   }
 
   /** The JVM runs the shutdown from a thread that it names after the signal. */

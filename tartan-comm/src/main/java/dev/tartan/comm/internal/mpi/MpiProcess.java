@@ -52,8 +52,8 @@ final class MpiProcess {
   }
 
   /**
-   * Collective. Over UCX a rank can wait for ever to disconnect from one that has stopped polling.
-   * All ranks have finished by now, so the process may end without that.
+   * Collective. Some libraries can wait for ever to disconnect. All ranks have finished by now, so
+   * the process may end without that.
    */
   static void end(int ranks) {
     boolean ended =

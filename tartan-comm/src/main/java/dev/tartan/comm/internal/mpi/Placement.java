@@ -15,11 +15,17 @@ import org.jspecify.annotations.Nullable;
  * Where this process runs, among the others.
  *
  * @param node the lowest rank that shares this one's memory
+ * @param spansNodes whether the job has more than one node
  * @param threads this rank's part of the cores it may use
  * @param oversubscribed whether ranks outnumber their cores anywhere in the job
  * @param memory null if this rank has its node to itself
  */
-record Placement(int node, int threads, boolean oversubscribed, @Nullable NodeMemory memory) {
+record Placement(
+    int node,
+    boolean spansNodes,
+    int threads,
+    boolean oversubscribed,
+    @Nullable NodeMemory memory) {
   /** Collective over {@code world}. */
   static Placement find(MpiTransport world) {
     Mpi.COMM_SPLIT_TYPE.call(
@@ -49,8 +55,8 @@ record Placement(int node, int threads, boolean oversubscribed, @Nullable NodeMe
     for (int rank = 0; rank < world.size(); rank++) {
       oversubscribed |= sharers.merge(places[rank], 1, Integer::sum) > coresOfAll[rank];
     }
-    return new Placement(
-        node, Math.max(1, cores / sharers.getOrDefault(place, 1)), oversubscribed, memory);
+    int threads = Math.max(1, cores / sharers.getOrDefault(place, 1));
+    return new Placement(node, neighbors < world.size(), threads, oversubscribed, memory);
   }
 
   /** Collective. */
