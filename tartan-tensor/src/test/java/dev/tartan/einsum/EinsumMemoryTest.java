@@ -28,6 +28,7 @@ class EinsumMemoryTest {
           Probe.dense("abcd,ebad->ce", Map.of('a', 24L, 'b', 24L, 'c', 24L, 'd', 24L, 'e', 24L)),
           Probe.dense("ab,bc,cd->ad", Map.of('a', 240L, 'b', 200L, 'c', 240L, 'd', 200L)),
           new Probe("ik,kj->ij", Map.of('i', 6000L, 'j', 16L, 'k', 6000L), Map.of(0, 30_000L)),
+          new Probe("ik,kj->ij", Map.of('i', 2000L, 'j', 256L, 'k', 2000L), Map.of(0, 10_000L)),
           new Probe(
               "ik,kj->ij",
               Map.of('i', 3000L, 'j', 3000L, 'k', 3000L),

@@ -43,6 +43,7 @@ final class LastingCopies {
           new Step(
               own,
               step.kernel(),
+              step.assembly(),
               step.mapping(),
               step.rounds(),
               step.reduction(),

@@ -14,6 +14,7 @@ import dev.tartan.plan.internal.mapping.Operand;
 import dev.tartan.plan.internal.mapping.Reduction;
 import dev.tartan.plan.internal.mapping.Rounds;
 import dev.tartan.plan.internal.mapping.Segments;
+import dev.tartan.plan.internal.program.Assembly;
 import dev.tartan.plan.internal.program.Feed;
 import dev.tartan.plan.internal.program.Stage;
 import dev.tartan.plan.internal.program.Step;
@@ -65,15 +66,17 @@ final class StepPricing {
     Distribution summed = reduction.result();
     Storage result = output(tidy(summed), product.outputDensity(task::extent));
     Step.Kernel kernel = kernel();
-    if (kernel == Step.Kernel.VIEW) {
+    Assembly assembly = assembly(kernel);
+    if (assembly == Assembly.VIEW) {
       double seconds = machine.seconds(Cost.CALL, 1);
       stage(Stage.Kind.CONTRACT, task.resultId(), new Effort(seconds, 0, 0, 0), fedBytes);
     } else {
-      contractAndReduce(result);
+      contractAndReduce(assembly, result);
     }
     return new Step(
         List.copyOf(feeds),
         kernel,
+        assembly,
         mapping,
         rounds,
         reduction,
@@ -96,6 +99,23 @@ final class StepPricing {
             && task.problem().output().addend() == null
             && rounds.count() == 1;
     return onlyTransposes ? Step.Kernel.VIEW : Step.Kernel.DENSE;
+  }
+
+  private Assembly assembly(Step.Kernel kernel) {
+    boolean dense = kernel == Step.Kernel.DENSE;
+    if (kernel == Step.Kernel.VIEW) {
+      return Assembly.VIEW;
+    }
+    if (task.segments() != null) {
+      return Assembly.SEGMENTS;
+    }
+    if (!task.product().output().contains(rounds.label())) {
+      return dense ? Assembly.ADDED : rounds.count() > 1 ? Assembly.MERGED : Assembly.ONE_BLOCK;
+    }
+    if (task.product().sparseOutput()) {
+      return Assembly.PANELS_JOINED;
+    }
+    return dense && !reduction.isNeeded() ? Assembly.PANELS_IN_PLACE : Assembly.PANELS_COPIED;
   }
 
   private void feed(Operand input) {
@@ -175,7 +195,7 @@ final class StepPricing {
     return effort;
   }
 
-  private void contractAndReduce(Storage result) {
+  private void contractAndReduce(Assembly assembly, Storage result) {
     int panelAxis = task.product().output().indexOf(rounds.label());
     Product local = localProduct();
     KernelCost cost = new KernelCost(machine, task.problem().arithmetic());
@@ -187,17 +207,13 @@ final class StepPricing {
         cost.scratchBytes(local, this::localExtent)
             + copies
             + overlappedBytes
-            + segmentBytes(partial);
-    // Dense kernels write or add into their place; sparse ones return a block to be merged.
+            + segmentBytes(partial)
+            + assembly.mergingBytes(partial, result);
     if (rounds.count() > 1 && !local.drivers().isEmpty()) {
-      Storage merged = panelAxis < 0 ? partial : result;
-      scratch += 2 * merged.shardBytes();
-      scratch += merged.sparse() ? Traffic.mergeScratchBytes(merged.shardEntries(), merged) : 0;
       seconds += mergeSeconds(partial);
     }
-    double assembled = panelAxis < 0 ? 0 : result.shardBytes();
-    boolean writesInPlace = panelAxis >= 0 && !reduction.isNeeded() && local.drivers().isEmpty();
-    Effort kernel = new Effort(seconds, 0, writesInPlace ? 0 : partial.shardBytes(), scratch);
+    double assembled = assembly.growingBytes(result);
+    Effort kernel = new Effort(seconds, 0, assembly.writtenBytes(partial), scratch);
     stage(Stage.Kind.CONTRACT, task.resultId(), kernel.times(rounds.count()), fedBytes + assembled);
     if (reduction.isNeeded()) {
       Storage sum = panelAxis < 0 ? result : panelOf(result, panelAxis);

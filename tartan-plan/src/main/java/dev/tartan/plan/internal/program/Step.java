@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record Step(
     List<Feed> feeds,
     Kernel kernel,
+    Assembly assembly,
     Mapping mapping,
     Rounds rounds,
     Reduction reduction,
@@ -24,6 +25,9 @@ public record Step(
     Operand result,
     double flops,
     List<Stage> stages) {
+
+  // Handing a shorter kernel to another thread costs more than the overlap gains.
+  private static final double OVERLAP_SECONDS = 2e-4;
 
   /** The kinds of local kernel. */
   public enum Kernel {
@@ -38,6 +42,13 @@ public record Step(
   /** Whether the last feed is the mask. */
   public boolean isMasked() {
     return feeds.getLast().value().id() == Operand.MASK;
+  }
+
+  /** Whether the dense kernel runs while the next round's panels arrive. */
+  public boolean overlaps() {
+    double kernelSeconds =
+        Stage.seconds(stages.stream().filter(s -> s.kind() == Stage.Kind.CONTRACT).toList());
+    return mapping.mesh().size() > 1 && kernelSeconds >= OVERLAP_SECONDS * (double) rounds.count();
   }
 
   /** The output axis of which each round makes a panel, or -1 if the rounds add up. */

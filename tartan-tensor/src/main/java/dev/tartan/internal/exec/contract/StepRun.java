@@ -1,5 +1,7 @@
 package dev.tartan.internal.exec.contract;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.sparse.SparseBlock;
@@ -21,9 +23,6 @@ import java.util.function.LongFunction;
  * partial results. The step's mapping alone makes this a 1-D, 2-D or 3-D algorithm.
  */
 final class StepRun {
-  // Handing a shorter kernel to another thread costs more than the overlap gains.
-  private static final double OVERLAP_SECONDS = 2e-4;
-
   private final Arguments arguments;
   private final Step step;
   private final Rounds rounds;
@@ -46,17 +45,25 @@ final class StepRun {
 
   /** This rank's shard of the result. Collective. */
   Term run() {
-    Segments segments = step.segments();
-    if (segments != null) {
-      return Temporaries.freed(() -> addSegments(segments));
-    }
-    if (step.outputPanelAxis() >= 0) {
-      return step.result().storage().sparse()
-          ? joinSparsePanels()
-          : Temporaries.freed(this::fillDensePanels);
-    }
+    return switch (step.assembly()) {
+      case VIEW -> summed((feeder, _, _) -> product.view(feeder.fetch(0).getFirst()));
+      case ADDED -> summed(this::addRounds);
+      case ONE_BLOCK, MERGED -> summed((feeder, sums, _) -> mergeRounds(feeder, sums));
+      case SEGMENTS -> Temporaries.freed(() -> addSegments(requireNonNull(step.segments())));
+      case PANELS_IN_PLACE -> Temporaries.freed(this::writePanels);
+      case PANELS_COPIED -> Temporaries.freed(() -> copyPanels());
+      case PANELS_JOINED -> joinPanels();
+    };
+  }
+
+  /** Makes the partial result of all rounds, which run over a summed label. */
+  private interface Partial {
+    Term of(Feeder feeder, PartialSums sums, MemoryScope scope);
+  }
+
+  private Term summed(Partial partial) {
     PartialSums sums = sums(step.reduction());
-    return reduce(sums, Temporaries.freed(scope -> addRounds(sums, scope)));
+    return reduce(sums, Temporaries.freed(scope -> partial.of(feeder(), sums, scope)));
   }
 
   private Term addSegments(Segments segments) {
@@ -69,18 +76,10 @@ final class StepRun {
     return sum;
   }
 
-  /** The partial result of all rounds, which run over a summed label. */
-  private Term addRounds(PartialSums sums, MemoryScope scope) {
-    Feeder feeder = feeder();
-    return switch (step.kernel()) {
-      case VIEW -> product.view(feeder.fetch(0).getFirst());
-      case DENSE -> {
-        Strided partial = allocate(sums, feeder);
-        denseRounds(feeder, scope, _ -> partial, true);
-        yield Term.of(partial, labels);
-      }
-      case SPARSE -> sparseRounds(feeder, sums);
-    };
+  private Term addRounds(Feeder feeder, PartialSums sums, MemoryScope scope) {
+    Strided partial = allocate(sums, feeder);
+    denseRounds(feeder, scope, _ -> partial, true);
+    return Term.of(partial, labels);
   }
 
   /** A result that is neither sent nor made in rounds may lie as its kernel likes. */
@@ -93,7 +92,7 @@ final class StepRun {
   }
 
   /** A sum may share arrays with the feeds, so only those of its own scope are freed early. */
-  private Term sparseRounds(Feeder feeder, PartialSums sums) {
+  private Term mergeRounds(Feeder feeder, PartialSums sums) {
     return Temporaries.freed(
         scope -> {
           Term sum = multiply(feeder, 0, sums);
@@ -120,7 +119,7 @@ final class StepRun {
       boolean accumulate = addUp && round > 0;
       Runnable kernel = () -> product.dense(fed, out, accumulate);
       boolean more = round + 1 < rounds.count();
-      if (more && overlaps()) {
+      if (more && step.overlaps()) {
         try (Overlap overlap = new Overlap(kernel)) {
           next = feeder.fetch(round + 1);
           overlap.await();
@@ -136,12 +135,6 @@ final class StepRun {
       }
       timeline.roundDone(step);
     }
-  }
-
-  private boolean overlaps() {
-    double kernelSeconds =
-        Stage.seconds(step.stages().stream().filter(s -> s.kind() == Stage.Kind.CONTRACT).toList());
-    return arguments.world.size() > 1 && kernelSeconds >= OVERLAP_SECONDS * (double) rounds.count();
   }
 
   /** The new partial result of one round. */
@@ -164,25 +157,34 @@ final class StepRun {
     return Term.of(out, labels);
   }
 
-  private Term fillDensePanels(MemoryScope scope) {
+  private Term writePanels(MemoryScope scope) {
     Feeder feeder = feeder();
-    Strided result = arguments.world.newShard(arguments.dtype, step.result().distribution());
-    int axis = step.outputPanelAxis();
-    LongFunction<Strided> panels =
-        round -> result.slice(axis, rounds.start(round), rounds.start(round) + rounds.size(round));
-    if (step.kernel() == Step.Kernel.DENSE && !step.reduction().isNeeded()) {
-      denseRounds(feeder, scope, panels, false);
-    } else {
-      for (long round = 0; round < rounds.count(); round++) {
-        try (MemoryScope _ = MemoryScope.open()) {
-          panels.apply(round).copyFrom(Shards.array(summedPanel(feeder, round)));
-        }
+    Strided result = newResult();
+    denseRounds(feeder, scope, round -> panelOf(result, round), false);
+    return Term.of(result, labels);
+  }
+
+  private Term copyPanels() {
+    Feeder feeder = feeder();
+    Strided result = newResult();
+    for (long round = 0; round < rounds.count(); round++) {
+      try (MemoryScope _ = MemoryScope.open()) {
+        panelOf(result, round).copyFrom(Shards.array(summedPanel(feeder, round)));
       }
     }
     return Term.of(result, labels);
   }
 
-  private Term joinSparsePanels() {
+  private Strided newResult() {
+    return arguments.world.newShard(arguments.dtype, step.result().distribution());
+  }
+
+  private Strided panelOf(Strided result, long round) {
+    long start = rounds.start(round);
+    return result.slice(step.outputPanelAxis(), start, start + rounds.size(round));
+  }
+
+  private Term joinPanels() {
     Feeder feeder = feeder();
     List<SparseBlock> panels = new ArrayList<>();
     for (long round = 0; round < rounds.count(); round++) {
