@@ -63,6 +63,29 @@ final class Cluster {
     return node.action instanceof Step.Call ? SCALAR_EFFORT : 1;
   }
 
+  /** Returns how many more copies of a stage's code, up to {@code most}, its loop has room for. */
+  static int spareCopies(List<Instruction> code, int most) {
+    int once = 0;
+    int eachCopy = 0;
+    for (Instruction line : code) {
+      int access = vectors(line.type());
+      switch (line.kind()) {
+        case REPEAT -> once += LOAD * access;
+        case LOAD -> eachCopy += LOAD * access;
+        case STORE -> {
+          eachCopy += LOAD * access;
+          once += (STORE - LOAD) * access;
+        }
+        case COMPUTE -> {
+          DType from = code.get(line.operands().getFirst()).type();
+          eachCopy +=
+              line.op() == null || from == DType.BOOL ? 2 : Kernels.vectorCalls(line.op(), from);
+        }
+      }
+    }
+    return Math.clamp((BUDGET - once) / eachCopy - 1, 0, most);
+  }
+
   boolean takes(Node node) {
     if (node.isFold() || nodes.getFirst().isFold() || node.sides != sides) {
       return false;
@@ -127,20 +150,20 @@ final class Cluster {
 
   /** A value that nothing here uses yet will have to be stored. */
   private int growth(Node node) {
-    int growth = effort(node) + STORE * vectors(node);
+    int growth = effort(node) + STORE * vectors(node.type);
     for (Node operand : new HashSet<>(node.operands)) {
       if (operand.madeIn != number) {
-        growth += loaded.contains(operand) ? 0 : LOAD * vectors(operand);
+        growth += loaded.contains(operand) ? 0 : LOAD * vectors(operand.type);
       } else if (!used.contains(operand)) {
-        growth -= STORE * vectors(operand);
+        growth -= STORE * vectors(operand.type);
       }
     }
     return growth;
   }
 
   /** Taking complex numbers apart costs as much as loading a third vector. */
-  private static int vectors(Node node) {
-    return node.type.isComplex() ? 3 : 1;
+  private static int vectors(DType type) {
+    return type.isComplex() ? 3 : 1;
   }
 
   /** A stage that will be emitted does not have the SIMD leaf loops compiled as well. */

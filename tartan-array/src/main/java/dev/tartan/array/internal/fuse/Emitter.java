@@ -11,6 +11,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.Raw;
+import dev.tartan.array.internal.Simd;
 import dev.tartan.array.internal.fuse.Instruction.Kind;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;
@@ -23,8 +24,8 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * Writes a stage's {@link EmittedLoop} as a hidden class: two loops, and the pieces inside them. A
- * real value is one vector, a complex value two, and a BOOL value a mask.
+ * Writes a stage's {@link EmittedLoop} as a hidden class: loops over rows and columns, and the
+ * pieces inside. A real value is one vector, a complex value two, and a BOOL value a mask.
  */
 final class Emitter {
   /** The tartan command has the JIT compile classes with such names sooner. */
@@ -44,7 +45,13 @@ final class Emitter {
   /** The JIT inlines no longer method, and so compiles the loop alone, with all of its budget. */
   private static final int NEVER_INLINED = 326;
 
+  /** The most vectors in one turn of a loop. */
+  private static final int MOST_UNROLLED = 4;
+
+  private static final int NO_OVERLAP = -1;
+
   private final List<Instruction> lines;
+  private final int lanes;
   private final DType maskType;
   private final CodeBuilder code;
   private final Pieces pieces;
@@ -58,6 +65,7 @@ final class Emitter {
   private Emitter(List<Instruction> lines, int width, CodeBuilder code) {
     this.lines = lines;
     this.code = code;
+    lanes = Simd.VECTOR_BYTES / width;
     maskType =
         List.of(DType.INT8, DType.INT16, DType.FLOAT32, DType.FLOAT64)
             .get(Integer.numberOfTrailingZeros(width));
@@ -105,10 +113,14 @@ final class Emitter {
     code.iload(ROW).iload(ROWS).if_icmpge(done);
     startRow();
     Label rowDone = code.newLabel();
+    Label bulk = code.newLabel();
+    code.goto_(bulk);
     Label nextVector = code.newBoundLabel();
     code.iload(COLUMN).iload(COLUMNS).if_icmpge(rowDone);
     vector();
     code.iload(COLUMN).iload(LANES).iadd().istore(COLUMN).goto_(nextVector);
+    code.labelBinding(bulk);
+    bulk(nextVector);
     code.labelBinding(rowDone);
     for (int line = 0; line < lines.size(); line++) {
       if (lines.get(line).usesSlot()) {
@@ -151,24 +163,54 @@ final class Emitter {
         ClassDesc.of(Math.class.getName()), "min", MethodTypeDesc.of(CD_int, CD_int, CD_int));
     code.loadConstant(Integer.MAX_VALUE).iand();
     int start = pieces.keep(INT);
-    for (int line = 0; line < lines.size(); line++) {
-      Instruction instruction = lines.get(line);
-      if (instruction.kind() == Kind.LOAD) {
-        values.set(line, splice(instruction.type(), "load", List.of(address(line, start))));
-      } else if (instruction.kind() == Kind.COMPUTE) {
-        values.set(line, compute(instruction));
-      }
-    }
+    loadAndCompute(start, 0);
     stopUnlessInside();
     code.iload(COLUMN).iload(start).isub();
     int overlap = pieces.keep(INT);
     Label plain = code.newLabel();
     Label stored = code.newLabel();
     code.iload(overlap).ifeq(plain);
-    store(start, overlap, true);
+    store(start, 0, overlap);
     code.goto_(stored).labelBinding(plain);
-    store(start, overlap, false);
+    store(start, 0, NO_OVERLAP);
     code.labelBinding(stored);
+  }
+
+  /**
+   * Takes several whole vectors at a time, and leaves the rest of the row to the loop at {@code
+   * rest}. Without this, a short formula spends most of its time on addresses and counting.
+   */
+  private void bulk(Label rest) {
+    int vectors = pieces.required.isEmpty() ? Cluster.spareCopies(lines, MOST_UNROLLED) : 0;
+    if (vectors == 0) {
+      code.goto_(rest);
+      return;
+    }
+    // With a constant stride the JIT would compile the loop three times over.
+    code.iload(LANES).loadConstant(vectors).imul();
+    int stride = pieces.keep(INT);
+    code.iload(COLUMNS).iload(stride).isub();
+    int last = pieces.keep(INT);
+    Label next = code.newBoundLabel();
+    code.iload(COLUMN).iload(last).if_icmpgt(rest);
+    code.iload(COLUMN).loadConstant(Integer.MAX_VALUE).iand();
+    int start = pieces.keep(INT);
+    for (int vector = 0; vector < vectors; vector++) {
+      loadAndCompute(start, vector);
+      store(start, vector, NO_OVERLAP);
+    }
+    code.iload(COLUMN).iload(stride).iadd().istore(COLUMN).goto_(next);
+  }
+
+  private void loadAndCompute(int start, int vector) {
+    for (int line = 0; line < lines.size(); line++) {
+      Instruction instruction = lines.get(line);
+      if (instruction.kind() == Kind.LOAD) {
+        values.set(line, splice(instruction.type(), "load", List.of(address(line, start, vector))));
+      } else if (instruction.kind() == Kind.COMPUTE) {
+        values.set(line, compute(instruction));
+      }
+    }
   }
 
   private List<Integer> compute(Instruction instruction) {
@@ -205,14 +247,14 @@ final class Emitter {
   }
 
   /** Lanes that overlap the vector before keep what it stored, which may have been their input. */
-  private void store(int start, int overlap, boolean overlaps) {
+  private void store(int start, int vector, int overlap) {
     for (int line = 0; line < lines.size(); line++) {
       Instruction instruction = lines.get(line);
       if (instruction.kind() == Kind.STORE) {
         DType type = instruction.type();
-        int address = address(line, start);
+        int address = address(line, start, vector);
         List<Integer> value = values.get(instruction.operands().getFirst());
-        if (overlaps) {
+        if (overlap != NO_OVERLAP) {
           List<Integer> arguments = new ArrayList<>(splice(type, "load", List.of(address)));
           arguments.addAll(value);
           arguments.add(overlap);
@@ -225,9 +267,10 @@ final class Emitter {
     }
   }
 
-  private int address(int line, int column) {
+  private int address(int line, int column, int vector) {
     long bytes = lines.get(line).type().byteSize();
     code.lload(rowAddresses[line]).iload(column).i2l().loadConstant(bytes).lmul().ladd();
+    code.loadConstant(bytes * lanes * vector).ladd();
     return pieces.keep(LONG);
   }
 

@@ -27,8 +27,12 @@ final class SharedLoop {
   /** In bytes. The lanes of a mask must fit a long. */
   private static final int WIDEST_VECTOR = Long.SIZE;
 
+  /** The last is cut short. No unrolled loop divides the others, so both loops take some. */
+  private static final int EXERCISED_VECTORS = 12;
+
   /** While a loop is exercised, all its slots are these few vectors, whatever they hold. */
-  private static final long SCRATCH = Arena.global().allocate(6L * WIDEST_VECTOR).address();
+  private static final long SCRATCH =
+      Arena.global().allocate(2L * EXERCISED_VECTORS * WIDEST_VECTOR).address();
 
   private static final Map<List<Instruction>, SharedLoop> RECENTLY_USED =
       new LinkedHashMap<>(16, 0.75f, true);
@@ -71,7 +75,7 @@ final class SharedLoop {
     lanes = Simd.VECTOR_BYTES / width;
     EmittedLoop emitted = Emitter.emit(code, width);
     prepared = emitted;
-    int columns = 3 * lanes - 1;
+    int columns = EXERCISED_VECTORS * lanes - 1;
     long[] words = {SCRATCH, 0};
     int[] slots = new int[code.size()];
     return () -> {
