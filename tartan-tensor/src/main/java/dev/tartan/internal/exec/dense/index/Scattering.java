@@ -25,7 +25,7 @@ public final class Scattering {
       DenseShard table, DenseShard positions, DenseShard rows, @Nullable Monoid combine) {
     RankWorld world = table.world();
     if (world.size() == 1) {
-      return table.withArray(updated(table, positions.array(), rows.array(), combine));
+      return locally(table, positions, rows, combine);
     }
     DenseShard target = Splits.along(table, 0);
     long[] boundaries = target.distribution().placement(0).boundaries();
@@ -45,14 +45,23 @@ public final class Scattering {
       what = routing.send(rows.movedTo(beside).array());
     }
     IndexRuns mine = target.distribution().indices(world.rank(), 0);
-    Supplier<Strided> update = () -> updated(target, Taking.local(where, mine), what, combine);
-    return target.withArray(new Scatter(combine).mayFail() ? world.fallible(update) : update.get());
+    return updated(target, Taking.local(where, mine), what, combine);
   }
 
-  private static Strided updated(
+  /** As {@link #rows}, for operands that every rank holds whole. So it does the result. */
+  public static DenseShard locally(
+      DenseShard table, DenseShard positions, DenseShard rows, @Nullable Monoid combine) {
+    return updated(table, positions.array(), rows.array(), combine);
+  }
+
+  private static DenseShard updated(
       DenseShard table, Strided positions, Strided rows, @Nullable Monoid combine) {
-    Strided copy = table.array().copy();
-    Put.rows(copy, positions, rows, combine);
-    return copy;
+    Supplier<DenseShard> update =
+        () -> {
+          Strided copy = table.array().copy();
+          Put.rows(copy, positions, rows, combine);
+          return table.withArray(copy);
+        };
+    return new Scatter(combine).mayFail() ? table.world().fallible(update) : update.get();
   }
 }

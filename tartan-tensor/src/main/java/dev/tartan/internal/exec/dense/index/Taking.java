@@ -16,6 +16,7 @@ import dev.tartan.layout.Distribution;
 import dev.tartan.layout.IndexRuns;
 import dev.tartan.layout.Placement;
 import dev.tartan.layout.internal.Distributions;
+import org.jspecify.annotations.Nullable;
 
 /** Copies out the slices at listed positions of one axis. */
 public final class Taking {
@@ -28,6 +29,38 @@ public final class Taking {
   public static DenseShard of(DenseShard tensor, DenseShard positions, int axis) {
     long[] shape = Axes.splice(tensor.shape(), axis, axis + 1, positions.shape());
     return Reshape.of(along(tensor, Reshape.flat(positions), axis), shape);
+  }
+
+  /**
+   * Returns the slice at one checked position, distributed as {@link #of} would, if that needs no
+   * routing; else null. Loops take such rows and columns, one in each step.
+   */
+  public static @Nullable DenseShard one(DenseShard tensor, DenseShard position, int axis) {
+    if (position.ndim() > 0) {
+      return null;
+    }
+    RankWorld world = tensor.world();
+    Distribution source = tensor.distribution();
+    Placement placement = source.placement(axis);
+    long[] shape = Axes.splice(tensor.shape(), axis, axis + 1);
+    long index = position.array().getLong();
+    Distribution reblocked = Distributions.reblock(source, axis, 1);
+    if (placement.parts() == 1) {
+      DenseShard slice = DenseShard.empty(world, reblocked, tensor.dtype());
+      slice.array().copyFrom(tensor.array().slice(axis, index, index + 1));
+      return Reshape.of(slice, shape);
+    }
+    double bytes = Distributions.elements(reblocked) * tensor.dtype().byteSize();
+    if (!Splits.isPlain(source, axis) || bytes >= RankWorld.AGREED_BYTES) {
+      return null;
+    }
+    int owner = placement.partOfIndex(index);
+    Strided slice = Strided.empty(tensor.dtype(), shape);
+    if (world.rank() == owner) {
+      slice.copyFrom(tensor.array().select(axis, placement.localIndex(index)));
+    }
+    world.meet().broadcastInto(slice, owner);
+    return DenseShard.replicated(world, slice).movedTo(Reshape.distribution(reblocked, shape));
   }
 
   /** Takes a vector of checked INT64 positions. */

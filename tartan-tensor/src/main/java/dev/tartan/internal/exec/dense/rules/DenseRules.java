@@ -15,6 +15,7 @@ import dev.tartan.internal.exec.dense.shape.FlatRuns;
 import dev.tartan.internal.exec.dense.shape.Joining;
 import dev.tartan.internal.exec.dense.shape.Reshape;
 import dev.tartan.internal.exec.dense.shape.Slicing;
+import dev.tartan.internal.exec.dense.shape.Splits;
 import dev.tartan.internal.exec.dense.shape.Stretching;
 import dev.tartan.internal.op.Create;
 import dev.tartan.internal.op.Gather;
@@ -94,6 +95,10 @@ public final class DenseRules {
   }
 
   public static DenseShard gather(Gather gather, DenseShard x, DenseShard positions) {
+    DenseShard slice = gather.byLane() ? null : Taking.one(x, positions, gather.axis());
+    if (slice != null) {
+      return slice;
+    }
     double results = (double) AxisLists.product(gather.shape(x.shape(), positions.shape()));
     x.world()
         .expectThroughout(
@@ -106,6 +111,8 @@ public final class DenseRules {
   public static DenseShard scatter(
       Scatter scatter, DenseShard table, DenseShard positions, DenseShard rows) {
     table.world().expectThroughout(table.weight() + rows.weight() * table.world().size());
-    return Scattering.rows(table, positions, rows, scatter.combine());
+    return Splits.isLocal(table) && Splits.isLocal(positions) && Splits.isLocal(rows)
+        ? Scattering.locally(table, positions, rows, scatter.combine())
+        : Scattering.rows(table, positions, rows, scatter.combine());
   }
 }

@@ -1,6 +1,7 @@
 package dev.tartan.internal.exec.dense.shape;
 
 import dev.tartan.array.internal.Slice;
+import dev.tartan.array.internal.Strided;
 import dev.tartan.internal.exec.dense.DenseShard;
 import dev.tartan.internal.exec.dense.Redistribution;
 import dev.tartan.layout.Distribution;
@@ -111,6 +112,14 @@ public final class Slicing {
   /** Copies {@code values}, which have the box's shape, into a tensor that is being made. */
   public static void write(DenseShard values, DenseShard target, Slice[] box) {
     if (values.size() == 0) {
+      return;
+    }
+    if (Splits.isLocal(values) && Splits.isLocal(target)) {
+      Strided window = target.array();
+      for (int axis = 0; axis < box.length; axis++) {
+        window = window.slice(axis, box[axis]);
+      }
+      window.copyFrom(values.array());
       return;
     }
     List<AxisCopy> copies = new ArrayList<>();
