@@ -5,16 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.Interruption;
 import dev.tartan.array.internal.MemoryScope;
-import dev.tartan.array.internal.Strided;
-import dev.tartan.array.internal.index.Put;
 import dev.tartan.internal.exec.common.RankWorld;
 import dev.tartan.internal.exec.common.Shard;
 import dev.tartan.internal.exec.common.Temporaries;
 import dev.tartan.internal.exec.dense.DenseShard;
-import dev.tartan.internal.op.Move;
-import dev.tartan.internal.op.Scatter;
 import dev.tartan.internal.op.Value;
-import dev.tartan.internal.op.View;
 import dev.tartan.layout.Distribution;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -28,9 +23,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One call of a compiled function, over one step or many.
  *
- * <p>A step whose work is all loops, copies and exchanges on fixed buffers leaves a list of
- * actions. Once the steps come back to the buffers that they started from, those actions are simply
- * replayed.
+ * <p>A step whose work is all loops, copies, exchanges and small calls on fixed buffers leaves a
+ * list of actions. Once the steps come back to the buffers that they started from, those actions
+ * are simply replayed.
  */
 final class Run {
   /** By then a repeat has the buffers that it needs, so ranks no longer agree on allocations. */
@@ -44,6 +39,7 @@ final class Run {
   final Store store;
   final Rims rims = new Rims(this);
   final Partials partials = new Partials();
+  private final Calls calls = new Calls(this);
   private @Nullable List<Runnable> actions;
   private long step;
 
@@ -135,7 +131,7 @@ final class Run {
         partials.finish(this);
       }
       if (next.unit() instanceof Unit.Single single) {
-        runAlone(single.node(), next);
+        calls.run(single.node(), next);
       } else if (!requireNonNull(next.runner()).run(this, next.dying())) {
         runUnfused((Loop) next.unit(), next);
       }
@@ -145,42 +141,6 @@ final class Run {
       }
     }
     partials.finish(this);
-  }
-
-  private void runAlone(Node node, Program.Step planned) {
-    List<Shard> operands = node.operands.stream().map(store::get).toList();
-    List<Value> results =
-        scatteredInPlace(node, planned) ? List.of(operands.getFirst()) : node.apply(store::get);
-    // A view on one rank is the same in every lap, and needs no action.
-    boolean isView =
-        (node.primitive instanceof View || node.primitive instanceof Move)
-            && node.world().size() == 1
-            && !operands.getFirst().isSparse()
-            && results.getFirst() instanceof DenseShard view
-            && view.array().buffer().equals(DenseShard.of(operands.getFirst()).array().buffer());
-    keep(node.results, results, operands, isView || planned.once());
-  }
-
-  private boolean scatteredInPlace(Node node, Program.Step planned) {
-    if (!(node.primitive instanceof Scatter scatter) || node.world().size() > 1) {
-      return false;
-    }
-    List<Strided> arrays =
-        node.operands.stream().map(operand -> DenseShard.of(store.get(operand)).array()).toList();
-    Recorded table = node.operands.getFirst();
-    boolean free =
-        planned.dying().contains(table)
-            && node.operands.lastIndexOf(table) == 0
-            && store.isSole(arrays.getFirst())
-            && arrays.getFirst().isContiguous();
-    if (free) {
-      Temporaries.freed(
-          () -> {
-            Put.rows(arrays.get(0), arrays.get(1), arrays.get(2), scatter.combine());
-            return List.of();
-          });
-    }
-    return free;
   }
 
   private void runUnfused(Loop loop, Program.Step planned) {
@@ -200,8 +160,7 @@ final class Run {
     keep(loop.writes(), results, loop.reads().stream().map(store::get).toList(), planned.once());
   }
 
-  private void keep(
-      List<Recorded> values, List<Value> results, List<Shard> operands, boolean replayable) {
+  void keep(List<Recorded> values, List<Value> results, List<Shard> operands, boolean replayable) {
     if (!replayable) {
       cannotReplay();
     }
@@ -214,6 +173,10 @@ final class Run {
   /** Does something now, and again whenever this step is replayed. */
   void perform(Runnable action) {
     action.run();
+    onReplay(action);
+  }
+
+  void onReplay(Runnable action) {
     if (actions != null) {
       actions.add(action);
     }
