@@ -31,7 +31,7 @@ class ReplayedCallsTest {
   @ValueSource(ints = {1, 2, 3, 4, 7})
   void shortestPathsMatchAPlainLoop(int ranks) {
     int n = 41;
-    long[] lengths = new SplittableRandom(3).longs(n * n, 1, 1000).toArray();
+    long[] lengths = new SplittableRandom(3).longs((long) n * n, 1, 1000).toArray();
     long[] expected = lengths.clone();
     for (int k = 0; k < n; k++) {
       for (int at = 0; at < n * n; at++) {

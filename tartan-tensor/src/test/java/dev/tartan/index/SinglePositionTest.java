@@ -42,7 +42,10 @@ class SinglePositionTest {
         world -> {
           for (Distribution distribution : distributions(ranks)) {
             Tensor x =
-                world.arange(ROWS * COLUMNS).reshape(ROWS, COLUMNS).redistribute(distribution);
+                world
+                    .arange((long) ROWS * COLUMNS)
+                    .reshape(ROWS, COLUMNS)
+                    .redistribute(distribution);
             for (long at : new long[] {0, 3, 4}) {
               long[] row = LongStream.range(0, COLUMNS).map(j -> at * COLUMNS + j).toArray();
               long[] column = LongStream.range(0, ROWS).map(i -> i * COLUMNS + at).toArray();
