@@ -99,6 +99,23 @@ class ReplayedCallsTest {
   }
 
   @Test
+  void ranksThatDifferInAnotherWorldStillCallTheSameCollectives() {
+    World.run(
+        3,
+        world -> {
+          Tensor large = world.split(0).ones(FLOAT64, 500_000);
+          Tensor own = World.local().ones(FLOAT64, world.rank() == 0 ? 100 : 20_000);
+          Tensor teams = world.subworld(world.rank() / 2).split(0).ones(FLOAT64, 100);
+          for (Tensor other : List.of(own, teams)) {
+            Compiled step = Compiled.of(in -> List.of(in.get(0).add(1), Sorting.sort(in.get(1))));
+            List<Tensor> last = step.repeat(12, List.of(large, other));
+            assertEquals(13 * 500_000, last.getFirst().sum().toDouble());
+            assertEquals((double) other.size(), last.getLast().sum().toDouble());
+          }
+        });
+  }
+
+  @Test
   void theirResultsAreFreedInEveryStep() {
     Compiled step = Compiled.of(logging(World.local().random(1)));
     List<Tensor> start = step.repeat(20, startOfLogging(World.local()));

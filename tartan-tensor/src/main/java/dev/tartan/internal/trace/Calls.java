@@ -7,6 +7,7 @@ import dev.tartan.internal.exec.common.RankWorld;
 import dev.tartan.internal.exec.common.Shard;
 import dev.tartan.internal.exec.common.Temporaries;
 import dev.tartan.internal.exec.dense.DenseShard;
+import dev.tartan.internal.exec.dense.rules.DenseRules;
 import dev.tartan.internal.exec.dense.shape.Splits;
 import dev.tartan.internal.op.Move;
 import dev.tartan.internal.op.Scatter;
@@ -25,24 +26,24 @@ record Calls(Run run) {
 
   void run(Node node, Program.Step planned) {
     List<Shard> operands = node.operands.stream().map(run.store::get).toList();
-    boolean local = operands.stream().allMatch(Calls::needsNoOtherRank);
-    if (local && scatteredInPlace(node, planned, operands)) {
+    boolean whole = operands.stream().allMatch(Calls::isWholeHere);
+    if (whole && scatteredInPlace(node, planned, operands)) {
       run.keep(node.results, List.of(operands.getFirst()), operands, true);
       return;
     }
     List<Value> results = node.apply(run.store::get);
-    local &= results.stream().allMatch(Calls::needsNoOtherRank);
-    if (planned.once() || (local && isView(node, operands, results.getFirst()))) {
+    whole &= results.stream().allMatch(Calls::isWholeHere);
+    if (planned.once() || (whole && isView(node, operands, results.getFirst()))) {
       run.keep(node.results, results, operands, true);
-    } else if (local && run.store.keepsSpares && results.stream().allMatch(Calls::isSmall)) {
+    } else if (whole && run.isSteady(node.world()) && results.stream().allMatch(Calls::isSmall)) {
       keepCopies(node, operands, results);
     } else {
       run.keep(node.results, results, operands, false);
     }
   }
 
-  /** Ranks agree on large allocations, so there they must not differ in what they skip. */
-  private static boolean needsNoOtherRank(Value value) {
+  /** On several ranks only small values count: a replay must skip no round of agreement. */
+  private static boolean isWholeHere(Value value) {
     return value instanceof DenseShard dense
         && (value.world().size() == 1 || (Splits.isLocal(dense) && isSmall(value)));
   }
@@ -78,8 +79,7 @@ record Calls(Run run) {
   }
 
   private boolean scatteredInPlace(Node node, Program.Step planned, List<Shard> operands) {
-    if (!(node.primitive instanceof Scatter scatter)
-        || (scatter.mayFail() && node.world().size() > 1)) {
+    if (!(node.primitive instanceof Scatter scatter) || ranksAgreeOn(scatter, operands)) {
       return false;
     }
     Recorded target = node.operands.getFirst();
@@ -95,6 +95,13 @@ record Calls(Run run) {
       run.perform(() -> freeing(put));
     }
     return free;
+  }
+
+  /** Each rank decides alone whether to write in place, so the eager rule must send nothing. */
+  private static boolean ranksAgreeOn(Scatter scatter, List<Shard> operands) {
+    double bytes = DenseRules.scatterBytes(operands.getFirst(), operands.getLast());
+    return operands.getFirst().world().size() > 1
+        && (scatter.mayFail() || bytes >= RankWorld.AGREED_BYTES);
   }
 
   private static void freeing(Runnable work) {

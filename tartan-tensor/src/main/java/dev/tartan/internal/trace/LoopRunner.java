@@ -107,7 +107,7 @@ final class LoopRunner {
       DenseShard held = DenseShard.of(store.get(value));
       DenseShard near = held;
       if (fetch.moves()) {
-        run.cannotReplay();
+        run.cannotReplay(world);
         near = Temporaries.freed(() -> fetch.moved(held));
         store.adopt(near, List.of(held));
         temporary(near);

@@ -9,13 +9,16 @@ import dev.tartan.internal.exec.common.RankWorld;
 import dev.tartan.internal.exec.common.Shard;
 import dev.tartan.internal.exec.common.Temporaries;
 import dev.tartan.internal.exec.dense.DenseShard;
+import dev.tartan.internal.op.Ranks;
 import dev.tartan.internal.op.Value;
 import dev.tartan.layout.Distribution;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +45,10 @@ final class Run {
   private final Calls calls = new Calls(this);
   private @Nullable List<Runnable> actions;
   private long step;
+  private boolean repeats;
+
+  /** The worlds with work that cannot be replayed. Only a world's own ranks know that alike. */
+  private final Set<Ranks> unsteady = new HashSet<>();
 
   Run(MemoryScope scope) {
     this.store = new Store(scope);
@@ -53,7 +60,9 @@ final class Run {
     store.restart(graph.slots(), graph.inputs(), inputs);
     graph.captured().forEach(store::set);
     rims.startProgram(program);
-    store.keepsSpares = count > 1;
+    repeats = count > 1;
+    store.keepsSpares = repeats;
+    unsteady.clear();
     List<Lap> laps = new ArrayList<>();
     for (step = 0; step < count; step++) {
       if (step > 0) {
@@ -162,7 +171,7 @@ final class Run {
 
   void keep(List<Recorded> values, List<Value> results, List<Shard> operands, boolean replayable) {
     if (!replayable) {
-      cannotReplay();
+      cannotReplay(values.getFirst().world());
     }
     for (int i = 0; i < values.size(); i++) {
       store.adopt((Shard) results.get(i), operands);
@@ -182,8 +191,14 @@ final class Run {
     }
   }
 
-  void cannotReplay() {
+  void cannotReplay(Ranks world) {
+    unsteady.add(world);
     store.keepsSpares = false;
+  }
+
+  /** Returns whether a world's work repeats on fixed buffers, which all its ranks see alike. */
+  boolean isSteady(Ranks world) {
+    return repeats && !unsteady.contains(world);
   }
 
   DenseShard allocate(RankWorld world, Distribution distribution, DType dtype) {
@@ -195,7 +210,7 @@ final class Run {
 
   /** Announces the memory of values, which some ranks may have at hand and others not. */
   void announce(RankWorld world, List<Recorded> values) {
-    if (step < SETTLING_STEPS || !store.keepsSpares) {
+    if (step < SETTLING_STEPS || !isSteady(world)) {
       values.forEach(value -> world.expect(value.shardBytes()));
     }
   }

@@ -63,7 +63,10 @@ final class Cluster {
     return node.action instanceof Step.Call ? SCALAR_EFFORT : 1;
   }
 
-  /** Returns how many more copies of a stage's code, up to {@code most}, its loop has room for. */
+  /**
+   * Returns how many copies of a stage's code, up to {@code most}, fit in one method beside the
+   * copy that ends each row.
+   */
   static int spareCopies(List<Instruction> code, int most) {
     int once = 0;
     int eachCopy = 0;

@@ -27,7 +27,7 @@ final class SharedLoop {
   /** In bytes. The lanes of a mask must fit a long. */
   private static final int WIDEST_VECTOR = Long.SIZE;
 
-  /** The last is cut short. No unrolled loop divides the others, so both loops take some. */
+  /** Eleven whole vectors and a part: unrolled by 2, 3 or 4, some are left for the plain loop. */
   private static final int EXERCISED_VECTORS = 12;
 
   /** While a loop is exercised, all its slots are these few vectors, whatever they hold. */

@@ -170,7 +170,7 @@ public final class MpiJob {
     }
     placement.close();
     if (placement.spansNodes() && MpiProcess.library().abi() != Abi.OPEN_MPI) {
-      fallSilentTogether();
+      restTogether();
     }
     MpiProcess.end(control.size());
   }
@@ -179,7 +179,7 @@ public final class MpiJob {
    * Collective. MPICH over TCP has each disconnect acknowledged, and stops answering once its own
    * are. A rank that still polls would acknowledge before it has asked, and then wait for ever.
    */
-  private void fallSilentTogether() {
+  private void restTogether() {
     // One native call, which no pause of the JVM can stretch.
     Mpi.BARRIER.call(control.comm());
     pause(PAUSE);

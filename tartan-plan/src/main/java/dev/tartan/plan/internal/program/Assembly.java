@@ -5,7 +5,7 @@ import dev.tartan.plan.internal.cost.Traffic;
 
 /**
  * How a step puts the results of its rounds together. The planner chooses one and counts its
- * buffers, and the executor has one method for each.
+ * buffers, and the executor runs it.
  */
 public enum Assembly {
   /** Nothing is computed. */

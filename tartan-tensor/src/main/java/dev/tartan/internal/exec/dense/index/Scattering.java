@@ -48,7 +48,7 @@ public final class Scattering {
     return updated(target, Taking.local(where, mine), what, combine);
   }
 
-  /** As {@link #rows}, for operands that every rank holds whole. So it does the result. */
+  /** As {@link #rows}, for operands that every rank holds whole. The result is whole too. */
   public static DenseShard locally(
       DenseShard table, DenseShard positions, DenseShard rows, @Nullable Monoid combine) {
     return updated(table, positions.array(), rows.array(), combine);

@@ -32,8 +32,8 @@ public final class Taking {
   }
 
   /**
-   * Returns the slice at one checked position, distributed as {@link #of} would, if that needs no
-   * routing; else null. Loops take such rows and columns, one in each step.
+   * Returns the slice at one checked position, distributed as {@link #of} would, if a copy or a
+   * small broadcast makes it; else null. Loops take such rows and columns in each step. Collective.
    */
   public static @Nullable DenseShard one(DenseShard tensor, DenseShard position, int axis) {
     if (position.ndim() > 0) {

@@ -6,6 +6,7 @@ import dev.tartan.array.internal.index.RunFiller;
 import dev.tartan.array.internal.sparse.AxisLists;
 import dev.tartan.array.internal.sparse.Scalar;
 import dev.tartan.internal.exec.common.RankWorld;
+import dev.tartan.internal.exec.common.Shard;
 import dev.tartan.internal.exec.dense.DenseShard;
 import dev.tartan.internal.exec.dense.index.AlongAxis;
 import dev.tartan.internal.exec.dense.index.Scattering;
@@ -108,9 +109,14 @@ public final class DenseRules {
         : Taking.of(x, positions, gather.axis());
   }
 
+  /** Returns the most that one rank may allocate for a scatter. */
+  public static double scatterBytes(Shard table, Shard rows) {
+    return table.weight() + rows.weight() * table.world().size();
+  }
+
   public static DenseShard scatter(
       Scatter scatter, DenseShard table, DenseShard positions, DenseShard rows) {
-    table.world().expectThroughout(table.weight() + rows.weight() * table.world().size());
+    table.world().expectThroughout(scatterBytes(table, rows));
     return Splits.isLocal(table) && Splits.isLocal(positions) && Splits.isLocal(rows)
         ? Scattering.locally(table, positions, rows, scatter.combine())
         : Scattering.rows(table, positions, rows, scatter.combine());
