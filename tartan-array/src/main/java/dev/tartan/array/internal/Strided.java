@@ -325,6 +325,15 @@ public final class Strided implements NdArray {
     return with(layout.slice(axis, slice));
   }
 
+  /** Returns the view of a box, which has a slice for each axis. */
+  public Strided slice(Slice[] box) {
+    Strided window = this;
+    for (int axis = 0; axis < box.length; axis++) {
+      window = window.slice(axis, box[axis]);
+    }
+    return window;
+  }
+
   @Override
   public Strided select(int axis, long index) {
     return with(layout.select(Axes.normalize(axis, ndim()), index));

@@ -1,11 +1,11 @@
 package dev.tartan.internal.trace;
 
+import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.copy.Copy;
 import dev.tartan.array.internal.index.Put;
 import dev.tartan.internal.exec.common.RankWorld;
 import dev.tartan.internal.exec.common.Shard;
-import dev.tartan.internal.exec.common.Temporaries;
 import dev.tartan.internal.exec.dense.DenseShard;
 import dev.tartan.internal.exec.dense.rules.DenseRules;
 import dev.tartan.internal.exec.dense.shape.Splits;
@@ -105,11 +105,9 @@ record Calls(Run run) {
   }
 
   private static void freeing(Runnable work) {
-    Temporaries.freed(
-        () -> {
-          work.run();
-          return List.of();
-        });
+    try (MemoryScope _ = MemoryScope.open()) {
+      work.run();
+    }
   }
 
   private static Strided array(Value value) {

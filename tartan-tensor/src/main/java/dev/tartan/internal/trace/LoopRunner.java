@@ -195,11 +195,7 @@ final class LoopRunner {
         writeTo(
             values.array(),
             Fetch.of(fitting.space(), Path.identity(loop.shape), fitting.space(), world.rank()));
-        Strided window = old.array();
-        for (int axis = 0; axis < box.length; axis++) {
-          window = window.slice(axis, box[axis]);
-        }
-        afterwards = Copies.of(values.array(), window);
+        afterwards = Copies.of(values.array(), old.array().slice(box));
         return old;
       }
       DenseShard copy = run.allocate(world, old.distribution(), old.dtype());

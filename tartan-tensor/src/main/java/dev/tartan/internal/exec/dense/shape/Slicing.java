@@ -1,7 +1,6 @@
 package dev.tartan.internal.exec.dense.shape;
 
 import dev.tartan.array.internal.Slice;
-import dev.tartan.array.internal.Strided;
 import dev.tartan.internal.exec.dense.DenseShard;
 import dev.tartan.internal.exec.dense.Redistribution;
 import dev.tartan.layout.Distribution;
@@ -115,11 +114,7 @@ public final class Slicing {
       return;
     }
     if (Splits.isLocal(values) && Splits.isLocal(target)) {
-      Strided window = target.array();
-      for (int axis = 0; axis < box.length; axis++) {
-        window = window.slice(axis, box[axis]);
-      }
-      window.copyFrom(values.array());
+      target.array().slice(box).copyFrom(values.array());
       return;
     }
     List<AxisCopy> copies = new ArrayList<>();
