@@ -139,7 +139,8 @@ public record EinsumHandle(
     return new EinsumHandle(changed, factors, addend, selection, averages);
   }
 
-  private List<Value> operands() {
+  /** Returns the factors, and then the addend and the mask if there are any. */
+  public List<Value> operands() {
     return addend == null && selection == null
         ? factors
         : Stream.of(factors.stream(), Stream.ofNullable(addend), Stream.ofNullable(selection))

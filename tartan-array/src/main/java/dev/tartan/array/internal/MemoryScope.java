@@ -131,6 +131,25 @@ public final class MemoryScope implements AutoCloseable {
     }
   }
 
+  /**
+   * As {@link #free(Strided)}, unless it is among the arrays still needed. Those of them that were
+   * to live as long as it does join this scope instead.
+   */
+  public void free(Strided array, List<Buffer> needed) {
+    Buffer buffer = array.buffer();
+    if (!owns(array) || needed.contains(buffer)) {
+      return;
+    }
+    for (Buffer other : needed) {
+      for (Claim above = other.claim.owner; above != null; above = above.owner) {
+        if (above == buffer.claim) {
+          move(other, this);
+        }
+      }
+    }
+    array.release();
+  }
+
   /** Returns whether closing this scope would release an array. */
   public boolean owns(Strided array) {
     return array.buffer().claim.scope == this;

@@ -38,6 +38,24 @@ class MemoryTest {
   }
 
   @Test
+  void anArrayFreedEarlyLeavesWhatIsDerivedFromItAndStillNeeded() {
+    Strided needed;
+    try (MemoryScope scope = MemoryScope.open()) {
+      Strided owner = Strided.zeros(FLOAT64, 100);
+      Strided unneeded = Strided.zeros(FLOAT64, 100);
+      needed = Strided.zeros(FLOAT64, 100);
+      MemoryScope.keepWith(unneeded, owner);
+      MemoryScope.keepWith(needed, unneeded);
+      scope.free(owner, List.of(owner.buffer()));
+      assertEquals(0, unneeded.getDouble(0));
+      scope.free(owner, List.of(needed.buffer()));
+      assertThrows(IllegalStateException.class, unneeded::toDoubleArray);
+      assertEquals(0, needed.getDouble(0));
+    }
+    assertThrows(IllegalStateException.class, needed::toDoubleArray);
+  }
+
+  @Test
   void aReleasedBlockIsReusedUnlessPinned() {
     Strided first = Strided.empty(FLOAT64, 77_777);
     long address = first.address();

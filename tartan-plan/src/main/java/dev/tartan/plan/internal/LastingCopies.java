@@ -36,21 +36,18 @@ final class LastingCopies {
     }
     List<Step> steps = new ArrayList<>();
     for (Step step : program.steps()) {
-      List<Feed> own = feeds.get(steps.size());
-      double counted =
-          own.stream().filter(Feed::lasting).mapToDouble(LastingCopies::copyBytes).sum();
       steps.add(
           new Step(
-              own,
+              feeds.get(steps.size()),
               step.kernel(),
-              step.assembly(),
+              step.script(),
               step.mapping(),
               step.rounds(),
               step.reduction(),
               step.segments(),
               step.result(),
               step.flops(),
-              holding(step.stages(), kept - counted)));
+              holding(step.stages(), kept)));
     }
     Finish finish = program.finish();
     return new Program(
@@ -60,6 +57,7 @@ final class LastingCopies {
             finish.distribution(),
             finish.sparse(),
             finish.spread(),
+            finish.script(),
             holding(finish.stages(), kept)));
   }
 

@@ -89,9 +89,9 @@ public final class Planner {
     List<Step> steps = new ArrayList<>();
     for (Step step : program.steps()) {
       Task task = planner.taskAfter(steps).of(problem);
-      steps.add(StepPricing.price(task, step.mapping(), step.reduction(), step.rounds()));
+      steps.add(StepWriter.write(task, step.mapping(), step.reduction(), step.rounds()));
     }
-    return new Program(problem, List.copyOf(steps), FinishPricing.price(problem, steps.getLast()));
+    return new Program(problem, List.copyOf(steps), FinishWriter.write(problem, steps.getLast()));
   }
 
   /**
@@ -132,7 +132,7 @@ public final class Planner {
     while (steps.size() < products.size()) {
       steps.add(new StepSearch(taskAfter(steps)).best(budget, frugal));
     }
-    return new Program(problem, List.copyOf(steps), FinishPricing.price(problem, steps.getLast()));
+    return new Program(problem, List.copyOf(steps), FinishWriter.write(problem, steps.getLast()));
   }
 
   private Task taskAfter(List<Step> steps) {

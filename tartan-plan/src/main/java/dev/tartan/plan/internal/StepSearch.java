@@ -170,10 +170,10 @@ final class StepSearch {
   }
 
   private Option price(Mapping mapping, Reduction reduction, Rounds rounds) {
-    Step step = StepPricing.price(task, mapping, reduction, rounds);
+    Step step = StepWriter.write(task, mapping, reduction, rounds);
     List<Stage> stages = new ArrayList<>(step.stages());
     if (task.last()) {
-      stages.addAll(FinishPricing.price(task.problem(), step).stages());
+      stages.addAll(FinishWriter.write(task.problem(), step).stages());
     }
     return new Option(
         step,

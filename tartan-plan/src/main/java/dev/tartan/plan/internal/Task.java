@@ -1,6 +1,9 @@
 package dev.tartan.plan.internal;
 
+import dev.tartan.layout.Distribution;
+import dev.tartan.layout.internal.Distributions;
 import dev.tartan.plan.internal.cost.Freedom;
+import dev.tartan.plan.internal.cost.Storage;
 import dev.tartan.plan.internal.mapping.Operand;
 import dev.tartan.plan.internal.mapping.Segments;
 import dev.tartan.plan.internal.sequence.Product;
@@ -48,6 +51,15 @@ record Task(
                 cutsSums()
                     || product.output().contains(label)
                     || (segments != null && segments.label() == label));
+  }
+
+  /** The product's output, or a partial sum of it, with this share of its elements stored. */
+  Storage output(Distribution distribution, double density) {
+    int elementBytes = problem.arithmetic().elementBytes();
+    double elements = Math.min(Labels.LARGEST_SIZE, Distributions.elements(distribution));
+    return product.sparseOutput()
+        ? Storage.sparse(distribution, elementBytes, elements * density)
+        : Storage.dense(distribution, elementBytes, false);
   }
 
   double extent(int label) {

@@ -90,10 +90,11 @@ public final class SparseBlocks {
   public static SparseBlock fromDense(Strided dense, Scalar fill) {
     return SparseBlock.scoped(
         () -> {
-          Strided elements = Values.contiguous(dense, dense.dtype());
-          Indices positions = Values.positionsUnlike(elements, fill.astype(dense.dtype()));
-          Pattern pattern = new Pattern(Tuples.ofLinear(dense.shape(), positions));
-          return new SparseBlock(pattern, Values.take(elements, positions));
+          Indices positions = Values.positionsUnlike(dense, fill.astype(dense.dtype()));
+          Tuples tuples = Tuples.ofLinear(dense.shape(), positions);
+          return new SparseBlock(
+              new Pattern(tuples),
+              dense.isContiguous() ? Values.take(dense, positions) : Values.at(dense, tuples));
         });
   }
 

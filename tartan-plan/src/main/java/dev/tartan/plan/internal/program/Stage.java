@@ -1,6 +1,5 @@
 package dev.tartan.plan.internal.program;
 
-import dev.tartan.plan.internal.cost.Effort;
 import java.util.List;
 
 /**
@@ -28,12 +27,11 @@ public record Stage(
     SPARSIFY
   }
 
-  /** The stage that makes an effort while {@code heldBytes} are allocated already. */
-  public static Stage of(Kind kind, int subject, Effort effort, double heldBytes) {
-    double asked = heldBytes + effort.keptBytes() + effort.scratchBytes();
+  /** The stage at whose height so many bytes have been asked of the pool. */
+  public static Stage of(Kind kind, int subject, double seconds, double received, double asked) {
     // The pool rounds a small array up by at most an eighth, and a large one by far less.
     double peak = asked + Math.min(asked / 8, asked / 32 + (2 << 20));
-    return new Stage(kind, subject, effort.seconds(), effort.bytesReceived(), peak);
+    return new Stage(kind, subject, seconds, received, peak);
   }
 
   /** The time of stages that run one after another. */

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record Step(
     List<Feed> feeds,
     Kernel kernel,
-    Assembly assembly,
+    Script<Verb> script,
     Mapping mapping,
     Rounds rounds,
     Reduction reduction,
@@ -26,8 +26,41 @@ public record Step(
     double flops,
     List<Stage> stages) {
 
-  // Handing a shorter kernel to another thread costs more than the overlap gains.
-  private static final double OVERLAP_SECONDS = 2e-4;
+  /** What the actions of a step do. */
+  public enum Verb {
+    /** Brings the feed whose slot this is: all of it, a range, or this round's panel. */
+    FETCH,
+    /** Brings the next round's panel, if there is one. */
+    FETCH_NEXT,
+    /** Transposes the one feed. */
+    VIEW,
+    /** Makes the dense array that the rounds write. */
+    ALLOCATE,
+    /** Does nothing, but counts the memory of a result that the rounds will bring. */
+    RESERVE,
+    /** Runs the dense kernel, which adds to the result or writes this round's panel of it. */
+    WRITE,
+    /** The same on another thread, which keeps the feeds until it is awaited. */
+    START_WRITING,
+    /** Waits for that thread. */
+    AWAIT,
+    /** Runs the kernel, which makes a new partial result. */
+    MULTIPLY,
+    /** Adds the piece to the result. */
+    MERGE,
+    /** Adds up the ranks' partial results. */
+    REDUCE,
+    /** Copies the piece into this round's panel of the result. */
+    COPY_PANEL,
+    /** Adds the sparse piece to a list of panels. */
+    APPEND_PANEL,
+    /** Makes one block of that list. */
+    JOIN_PANELS,
+    /** Runs the kernel on each of this rank's segments. */
+    SUM_EACH_SEGMENT,
+    /** Adds up all ranks' segments in bins. */
+    ADD_SEGMENTS
+  }
 
   /** The kinds of local kernel. */
   public enum Kernel {
@@ -42,13 +75,6 @@ public record Step(
   /** Whether the last feed is the mask. */
   public boolean isMasked() {
     return feeds.getLast().value().id() == Operand.MASK;
-  }
-
-  /** Whether the dense kernel runs while the next round's panels arrive. */
-  public boolean overlaps() {
-    double kernelSeconds =
-        Stage.seconds(stages.stream().filter(s -> s.kind() == Stage.Kind.CONTRACT).toList());
-    return mapping.mesh().size() > 1 && kernelSeconds >= OVERLAP_SECONDS * (double) rounds.count();
   }
 
   /** The output axis of which each round makes a panel, or -1 if the rounds add up. */

@@ -20,12 +20,12 @@ public final class Temporaries {
    * Runs the steps, and frees at once all that they allocated but their result: a shard, an array,
    * or a list or the {@link Parts} of such.
    */
-  public static <T> T freed(Supplier<T> steps) {
+  public static <T extends @Nullable Object> T freed(Supplier<T> steps) {
     return freed(_ -> steps.get());
   }
 
   /** As {@link #freed(Supplier)}, for steps that {@link #free} some arrays early. */
-  public static <T> T freed(Function<MemoryScope, T> steps) {
+  public static <T extends @Nullable Object> T freed(Function<MemoryScope, T> steps) {
     try (MemoryScope scope = MemoryScope.open()) {
       T result = steps.apply(scope);
       visit(result, scope::keep);
@@ -37,13 +37,7 @@ public final class Temporaries {
   public static void free(MemoryScope scope, Object old, Object heir) {
     List<Buffer> shared = new ArrayList<>();
     visit(heir, array -> shared.add(array.buffer()));
-    visit(
-        old,
-        array -> {
-          if (!shared.contains(array.buffer())) {
-            scope.free(array);
-          }
-        });
+    visit(old, array -> scope.free(array, shared));
   }
 
   /** A result of several arrays, which it must name to keep them. */

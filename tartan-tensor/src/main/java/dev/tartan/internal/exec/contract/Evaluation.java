@@ -1,11 +1,7 @@
 package dev.tartan.internal.exec.contract;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tartan.array.internal.Parallel;
 import dev.tartan.array.internal.contract.SemiringDomain;
-import dev.tartan.array.internal.sparse.AxisLists;
-import dev.tartan.array.internal.sparse.Mask;
 import dev.tartan.array.internal.sparse.SparseBlock;
 import dev.tartan.array.internal.sparse.Term;
 import dev.tartan.internal.exec.common.RankWorld;
@@ -17,13 +13,9 @@ import dev.tartan.internal.op.Contract;
 import dev.tartan.internal.op.Value;
 import dev.tartan.layout.Distribution;
 import dev.tartan.plan.internal.mapping.Operand;
-import dev.tartan.plan.internal.mapping.Spread;
 import dev.tartan.plan.internal.program.Feed;
-import dev.tartan.plan.internal.program.Finish;
 import dev.tartan.plan.internal.program.Program;
-import dev.tartan.plan.internal.program.Stage;
 import dev.tartan.plan.internal.program.Step;
-import dev.tartan.plan.internal.spec.Labels;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -35,13 +27,11 @@ public final class Evaluation {
   private final Arguments arguments;
   private final Program program;
   private final Timeline timeline;
-  private final Shards shards;
 
   Evaluation(Arguments arguments, Program program, Timeline timeline) {
     this.arguments = arguments;
     this.program = program;
     this.timeline = timeline;
-    this.shards = new Shards(arguments.world);
   }
 
   /** The rule for contractions. */
@@ -62,7 +52,7 @@ public final class Evaluation {
     int threads = Math.min(Parallel.threads(), program.problem().machine().threads());
     try (Parallel.Budget _ = Parallel.limit(threads)) {
       Step last = program.steps().getLast();
-      Term result = finish(compute(last), last.result());
+      Term result = new FinishRun(arguments, program, () -> compute(last), timeline).run(0);
       return switch (result) {
         case Term.Dense dense -> new DenseShard(arguments.world, distribution, dense.array());
         case Term.Sparse(SparseBlock block, int[] _) ->
@@ -81,98 +71,27 @@ public final class Evaluation {
   }
 
   private Term compute(Step step) {
-    return Temporaries.freed(
-        () -> {
-          List<Feeder.Input> inputs = new ArrayList<>(step.feeds().size());
-          for (Feed feed : step.feeds()) {
-            inputs.add(input(feed, step));
-          }
-          return new StepRun(arguments, step, inputs, timeline).run();
-        });
+    List<Feeder.Input> inputs = new ArrayList<>(step.feeds().size());
+    for (Feed feed : step.feeds()) {
+      inputs.add(input(feed));
+    }
+    Feeder feeder = new Feeder(new Shards(arguments.world), step, inputs);
+    return new StepRun(arguments, step, feeder, timeline).run(step.rounds().count());
   }
 
-  private Feeder.Input input(Feed feed, Step step) {
-    Operand value = feed.value();
-    int[] labels = value.labels().toArray();
+  private Feeder.Input input(Feed feed) {
+    int id = feed.value().id();
+    int[] labels = feed.value().labels().toArray();
     int operands = arguments.operands.size();
-    if (value.id() >= operands) {
-      return new Feeder.Input(
-          compute(program.steps().get(value.id() - operands)), value.distribution());
+    if (id >= operands) {
+      Step maker = program.steps().get(id - operands);
+      return new Feeder.Input(Temporaries.freed(() -> compute(maker)), null);
     }
-    if (value.id() == Operand.MASK) {
-      return new Feeder.Input(mask(labels), value.distribution());
+    if (id == Operand.MASK) {
+      return new Feeder.Input(Masks.of(arguments, labels), null);
     }
-    Value operand = arguments.operands.get(value.id());
-    if (operand instanceof SparseShard sparse && feed.lasting()) {
-      Term shipped = Shards.of(sparse.shipped(feed.target()), labels);
-      timeline.lap(step.stages(), Stage.Kind.MOVE, value.id());
-      return new Feeder.Input(shipped, feed.target());
-    }
-    return new Feeder.Input(Shards.of(operand, labels), value.distribution());
-  }
-
-  private Term mask(int[] labels) {
-    Term mask = Shards.of(requireNonNull(arguments.mask), labels);
-    return arguments.negatesMask() ? Masks.negate(mask) : mask;
-  }
-
-  private Term finish(Term product, Operand made) {
-    Finish finish = program.finish();
-    List<Stage> stages = finish.stages();
-    Spread spread = finish.spread();
-    Term placed =
-        spread == null
-            ? move(product, made.id(), made.distribution(), finish.distribution())
-            : move(
-                spread(product, made, spread),
-                Operand.SPREAD,
-                spread.result(),
-                finish.distribution());
-    Term sum = arguments.addend == null ? placed : add(placed, arguments.addend);
-    if (!finish.sparse() || sum instanceof Term.Sparse) {
-      return sum;
-    }
-    Term sparse = Shards.sparsify(sum, arguments.zero());
-    timeline.lap(stages, Stage.Kind.SPARSIFY, 0);
-    return sparse;
-  }
-
-  private Term spread(Term product, Operand made, Spread spread) {
-    Term source = move(product, made.id(), made.distribution(), spread.product());
-    Labels written = program.problem().equation().written();
-    Mask mask =
-        arguments.mask == null
-            ? null
-            : new Mask(
-                move(
-                    mask(written.toArray()),
-                    Operand.MASK,
-                    arguments.mask.distribution(),
-                    spread.result()),
-                arguments.complemented());
-    Spreading spreading = new Spreading(written, spread.result(), arguments.world.rank());
-    Term result =
-        program.problem().keepsSparse()
-            ? spreading.sparse(source, mask, arguments.zero())
-            : spreading.dense(source, mask, arguments.zero());
-    timeline.lap(program.finish().stages(), Stage.Kind.SPREAD, Operand.SPREAD);
-    return result;
-  }
-
-  private Term move(Term shard, int id, Distribution from, Distribution to) {
-    Term moved = shards.move(shard, from, to);
-    timeline.lap(program.finish().stages(), Stage.Kind.MOVE, id);
-    return moved;
-  }
-
-  private Term add(Term product, Value addend) {
-    // Each axis has a label of its own here, since the addend counts off the diagonal too.
-    int[] axes = AxisLists.range(0, addend.ndim());
-    Term moved =
-        move(
-            Shards.of(addend, axes), Operand.ADDEND, addend.distribution(), program.distribution());
-    Term sum = Addends.add(Shards.relabelled(product, axes), moved, arguments);
-    timeline.lap(program.finish().stages(), Stage.Kind.ADD, Operand.ADDEND);
-    return sum;
+    Value operand = arguments.operands.get(id);
+    return new Feeder.Input(
+        Shards.of(operand, labels), feed.lasting() ? (SparseShard) operand : null);
   }
 }

@@ -9,7 +9,6 @@ import dev.tartan.internal.op.Value;
 import dev.tartan.plan.internal.program.PlanTable;
 import dev.tartan.plan.internal.program.Program;
 import dev.tartan.plan.internal.program.Stage;
-import dev.tartan.plan.internal.program.Step;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -74,20 +73,15 @@ public record Explained(Value result, Program plan, List<Double> stageSeconds, d
     }
 
     @Override
-    public void lap(List<Stage> stages, Stage.Kind kind, int subject) {
-      for (Stage stage : stages) {
-        if (stage.kind() == kind && stage.subject() == subject) {
-          long now = System.nanoTime();
-          seconds.merge(stage, (double) (now - lapStart) / 1e9, Double::sum);
-          lapStart = now;
-        }
-      }
+    public void lap(Stage stage) {
+      long now = System.nanoTime();
+      seconds.merge(stage, (double) (now - lapStart) / 1e9, Double::sum);
+      lapStart = now;
     }
 
     @Override
-    public void roundDone(Step step) {
-      double predicted = Stage.seconds(step.stages()) / (double) step.rounds().count();
-      progress.advance((long) (predicted * unitsPerSecond));
+    public void roundDone(List<Stage> stages, long rounds) {
+      progress.advance((long) (Stage.seconds(stages) / (double) rounds * unitsPerSecond));
     }
   }
 }

@@ -1,53 +1,67 @@
 package dev.tartan.internal.exec.contract;
 
-import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.sparse.AxisLists;
 import dev.tartan.array.internal.sparse.Pattern;
 import dev.tartan.array.internal.sparse.Term;
 import dev.tartan.internal.exec.common.Temporaries;
 import dev.tartan.internal.exec.dense.DenseShard;
 import dev.tartan.internal.exec.dense.RangeGather;
+import dev.tartan.internal.exec.sparse.SparseShard;
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.IndexRuns;
 import dev.tartan.layout.Placement;
 import dev.tartan.plan.internal.mapping.Rounds;
+import dev.tartan.plan.internal.program.Action;
 import dev.tartan.plan.internal.program.Feed;
-import dev.tartan.plan.internal.program.Stage;
+import dev.tartan.plan.internal.program.Script;
 import dev.tartan.plan.internal.program.Step;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
-/** Brings a step's inputs to the ranks that multiply them: whole, or a panel in each round. */
-final class Feeder {
-  /** This rank's shard of a step's input, and where the whole lies now. */
-  record Input(Term shard, Distribution distribution) {}
+/**
+ * Brings a step's inputs to the ranks that multiply them: whole, or a panel in each round. All of
+ * it is collective.
+ */
+record Feeder(Shards shards, Step step, List<Input> inputs) {
+  /**
+   * This rank's shard of an input, where it lies.
+   *
+   * @param keeper the operand, if it is to remember its moved copy
+   */
+  record Input(Term shard, @Nullable SparseShard keeper) {}
 
-  private final Shards shards;
-  private final Step step;
-  private final Timeline timeline;
-
-  // For a feed in panels, its source; for any other, what has arrived.
-  private final List<Term> held;
-
-  /** Moves the inputs that move whole. Collective. */
-  Feeder(Shards shards, Step step, List<Input> inputs, Timeline timeline) {
-    this.shards = shards;
-    this.step = step;
-    this.timeline = timeline;
-    this.held = new ArrayList<>(inputs.size());
-    for (int position = 0; position < inputs.size(); position++) {
-      Feed feed = step.feeds().get(position);
-      Input input = inputs.get(position);
-      boolean waits = feed.inPanels() || feed.reachedBy() >= 0;
-      held.add(waits ? input.shard() : moveWhole(feed, input));
+  /** Returns a feed as the kernel takes it in a round, given the feeds that have arrived. */
+  Term fetch(int position, long round, IntFunction<Term> arrived) {
+    Feed feed = step.feeds().get(position);
+    Input input = inputs.get(position);
+    if (feed.inPanels()) {
+      return panel(feed, input.shard, round);
     }
-    for (int position = 0; position < inputs.size(); position++) {
-      Feed feed = step.feeds().get(position);
-      int partner = feed.reachedBy();
-      if (partner >= 0) {
-        held.set(position, gatherReached(feed, held.get(position), held.get(partner)));
+    Term whole;
+    if (input.keeper != null) {
+      whole = Shards.of(input.keeper.shipped(feed.target()), input.shard.labels());
+    } else if (feed.reachedBy() >= 0) {
+      whole = gatherReached(feed, input.shard, arrived.apply(feed.reachedBy()));
+    } else {
+      whole = shards.move(input.shard, feed.value().distribution(), feed.target());
+    }
+    return step.feeds().size() <= 2 && step.mapping().mesh().size() > 1
+        ? squareDiagonals(whole, feed.target())
+        : whole;
+  }
+
+  /** Returns all feeds of a step without rounds. */
+  List<Term> fetchAll() {
+    Term[] fed = new Term[inputs.size()];
+    for (Action<Step.Verb> action : step.script().before()) {
+      if (action.verb() == Step.Verb.FETCH) {
+        int position = action.slot() - Script.FEEDS;
+        fed[position] = fetch(position, 0, partner -> fed[partner]);
       }
     }
+    return Arrays.asList(fed);
   }
 
   private Term gatherReached(Feed feed, Term dense, Term sparse) {
@@ -56,19 +70,7 @@ final class Feeder {
     Pattern.Span span =
         Shards.block(sparse).pattern().span(AxisLists.indexOf(sparse.labels(), label));
     DenseShard tensor = new DenseShard(shards.world(), source, Shards.array(dense));
-    Term arrived = Term.of(RangeGather.gather(tensor, span.from(), span.to()), dense.labels());
-    return arrived(feed, arrived);
-  }
-
-  private Term moveWhole(Feed feed, Input input) {
-    return arrived(feed, shards.move(input.shard(), input.distribution(), feed.target()));
-  }
-
-  private Term arrived(Feed feed, Term arrived) {
-    timeline.lap(step.stages(), Stage.Kind.MOVE, feed.value().id());
-    return step.feeds().size() <= 2 && step.mapping().mesh().size() > 1
-        ? squareDiagonals(arrived, feed.target())
-        : arrived;
+    return Term.of(RangeGather.gather(tensor, span.from(), span.to()), dense.labels());
   }
 
   /** Of the axes that share a label only one is cut, so the others are narrowed to match it. */
@@ -83,29 +85,6 @@ final class Feeder {
       }
     }
     return square;
-  }
-
-  /** The shards that the kernel multiplies in a round. Collective. */
-  List<Term> fetch(long round) {
-    if (step.rounds().label() < 0) {
-      return held;
-    }
-    List<Term> fed = new ArrayList<>(held);
-    for (int position = 0; position < fed.size(); position++) {
-      Feed feed = step.feeds().get(position);
-      if (feed.inPanels()) {
-        fed.set(position, panel(feed, held.get(position), round));
-        timeline.lap(step.stages(), Stage.Kind.MOVE, feed.value().id());
-      }
-    }
-    return fed;
-  }
-
-  /** Frees the panels of a round that were fetched within {@code scope}. */
-  void free(MemoryScope scope, List<Term> fed) {
-    for (int position = 0; position < fed.size(); position++) {
-      Temporaries.free(scope, fed.get(position), held.get(position));
-    }
   }
 
   private Term panel(Feed feed, Term source, long round) {

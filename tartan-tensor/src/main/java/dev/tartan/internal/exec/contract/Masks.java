@@ -1,5 +1,7 @@
 package dev.tartan.internal.exec.contract;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.MemoryScope;
 import dev.tartan.array.internal.Strided;
@@ -13,10 +15,14 @@ import dev.tartan.array.internal.sparse.Term;
 final class Masks {
   private Masks() {}
 
-  /** The sparse mask that is true where this one stores a zero. */
-  static Term negate(Term sparse) {
-    SparseBlock block = Shards.block(sparse);
-    return Term.of(block.withValues(Ufunc.apply(Op.LOGICAL_NOT, block.values())), sparse.labels());
+  /** This rank's shard of the mask as kernels take it, with false where it stores nothing. */
+  static Term of(Arguments arguments, int[] labels) {
+    Term mask = Shards.of(requireNonNull(arguments.mask), labels);
+    if (!arguments.negatesMask()) {
+      return mask;
+    }
+    SparseBlock block = Shards.block(mask);
+    return Term.of(block.withValues(Ufunc.apply(Op.LOGICAL_NOT, block.values())), labels);
   }
 
   /** Sets the elements of a dense product that the mask does not select to {@code zero}. */

@@ -26,7 +26,6 @@ import dev.tartan.plan.internal.cost.Storage;
 import dev.tartan.plan.internal.mapping.Operand;
 import dev.tartan.plan.internal.mapping.Reduction;
 import dev.tartan.plan.internal.mapping.Spread;
-import dev.tartan.plan.internal.program.Feed;
 import dev.tartan.plan.internal.program.Finish;
 import dev.tartan.plan.internal.program.Program;
 import dev.tartan.plan.internal.program.Step;
@@ -105,12 +104,10 @@ public final class RecordEvaluation {
           List<List<Term>> fed = inputs.stream().<List<Term>>map(_ -> new ArrayList<>()).toList();
           for (int field = 0; field < zeros.size(); field++) {
             List<Feeder.Input> sources = new ArrayList<>();
-            for (Feed feed : step.feeds()) {
-              sources.add(
-                  new Feeder.Input(
-                      inputs.get(sources.size()).get(field), feed.value().distribution()));
+            for (List<Term> input : inputs) {
+              sources.add(new Feeder.Input(input.get(field), null));
             }
-            List<Term> arrived = new Feeder(shards, step, sources, Timeline.NONE).fetch(0);
+            List<Term> arrived = new Feeder(shards, step, sources).fetchAll();
             for (int position = 0; position < arrived.size(); position++) {
               fed.get(position).add(arrived.get(position));
             }

@@ -1,7 +1,6 @@
 package dev.tartan.internal.exec.contract;
 
 import dev.tartan.plan.internal.program.Stage;
-import dev.tartan.plan.internal.program.Step;
 import java.util.List;
 
 /** Hears how an evaluation advances on one rank. */
@@ -9,9 +8,9 @@ interface Timeline {
   /** Listens to nothing. */
   Timeline NONE = new Timeline() {};
 
-  /** The time since the last lap went into one of these stages, if the plan has such a stage. */
-  default void lap(List<Stage> stages, Stage.Kind kind, int subject) {}
+  /** The time since the last lap went into this stage. */
+  default void lap(Stage stage) {}
 
-  /** One of the step's rounds is done. */
-  default void roundDone(Step step) {}
+  /** One of so many rounds through some stages is done. */
+  default void roundDone(List<Stage> stages, long rounds) {}
 }
