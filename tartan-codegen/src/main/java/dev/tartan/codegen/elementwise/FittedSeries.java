@@ -64,6 +64,15 @@ final class FittedSeries {
     return s.result(s.flipped("%s.blend(%s, %s.lt(1))".formatted(far, near, a), s.signOf("x")));
   }
 
+  /**
+   * The coefficients of (exp r - 1 - r) / r^2 within half of ln 2 of zero. Taylor's series would
+   * need up to two more.
+   */
+  static double[] exponentialTail(int terms) {
+    double reach = StrictMath.log(2) / 2;
+    return fit(r -> sum(r, _ -> 1, n -> n + 2L).divide(TWO), -reach, reach, terms);
+  }
+
   private static String plusPi(Steps s, String value, double multiple) {
     double high = s.rounded(Math.PI);
     double low = Series.PI.subtract(new BigDecimal(high)).doubleValue();

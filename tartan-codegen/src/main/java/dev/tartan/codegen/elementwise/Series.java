@@ -4,8 +4,8 @@ import dev.tartan.codegen.elementwise.Formula.Lanes;
 import java.math.BigDecimal;
 
 /**
- * Vector formulas for the common transcendental functions: a range reduction and a Taylor series,
- * good to about two units in the last place.
+ * Vector formulas for the common transcendental functions: a range reduction and a polynomial, good
+ * to about two units in the last place.
  *
  * <p>The Vector API's own EXP and LOG round differently before and after the JIT compiles them, so
  * two ranks could disagree about a replicated value. These use only exactly rounded steps.
@@ -43,9 +43,8 @@ final class Series {
   /** Covers arguments that give zero too, which are common: masked scores, far points. */
   static String exp(Steps s, String x) {
     String vanishes = s.let("vanishes", "%s.lt(%s)", x, s.literal(s.wide ? -746 : -104));
-    String argument = s.let("argument", "%s.blend(0, %s)", x, vanishes);
-    s.requireWithin(argument, largestExponent(s));
-    return s.let("exp", "%s.blend(0, %s)", exponential(s, argument).value(), vanishes);
+    s.requireWithin(s.let("argument", "%s.blend(0, %s)", x, vanishes), largestExponent(s));
+    return s.let("exp", "%s.blend(0, %s)", exponential(s, x).value(), vanishes);
   }
 
   static Lanes expm1(Type type) {
@@ -133,7 +132,7 @@ final class Series {
             s.fractionBits,
             s.bits(1),
             s.asFloats);
-    String series = s.polynomial(r, s.wide ? 12 : 6, i -> 1 / factorial(i + 2));
+    String series = s.polynomial(r, FittedSeries.exponentialTail(s.wide ? 10 : 5));
     return new Exponential(scale, s.let("rest", "%s.fma(%s.mul(%2$s), %2$s)", series, r));
   }
 

@@ -25,7 +25,15 @@ abstract class Tiers<T> {
   private static final int LENGTH = 67;
 
   private static final int ROW_BYTES = 1152;
+
+  /** Calls without elements bring on the compilation sooner. */
   private static final int EMPTY_CALLS = 8;
+
+  /**
+   * A loop with so few steps runs a quarter faster when unrolled, and the compiler unrolls only a
+   * loop that it has seen go round many times per call.
+   */
+  private static final int MOST_UNROLLED_EFFORT = 6;
 
   /** Scratch data for the one thread that exercises loops: results, and then rows of operands. */
   private static final class Exercise {
@@ -88,8 +96,10 @@ abstract class Tiers<T> {
     @Override
     void exercise(Loop loop, int round) {
       long rows = Exercise.ROWS;
-      loop.run(Exercise.OUT, rows, rows, rows, round % 4 == 0 ? LENGTH : lanes);
-      for (int call = 0; call < EMPTY_CALLS; call++) {
+      boolean unrolls = effort <= MOST_UNROLLED_EFFORT;
+      int usual = unrolls ? LENGTH / lanes * lanes : lanes;
+      loop.run(Exercise.OUT, rows, rows, rows, round % 4 == 0 ? LENGTH : usual);
+      for (int call = 0; call < (unrolls ? 1 : EMPTY_CALLS); call++) {
         loop.run(Exercise.OUT, rows, rows, rows, 0);
       }
       // The scalar formula may allocate, so most rounds must do without it.
