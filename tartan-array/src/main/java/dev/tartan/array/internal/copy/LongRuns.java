@@ -2,6 +2,7 @@ package dev.tartan.array.internal.copy;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.tartan.array.internal.Raw;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.invoke.MethodHandle;
@@ -18,6 +19,9 @@ final class LongRuns implements Tile {
 
   /** A smaller copy does not repay linking the function. */
   private static final long LEAST_TOTAL = 4 << 20;
+
+  /** Between addresses that are aligned differently, some processors take twice as long. */
+  private static final int ALIGNMENT = 32;
 
   /** Linked when the first tile runs. */
   private static final class Library {
@@ -46,7 +50,13 @@ final class LongRuns implements Tile {
   public void copy(long source, long target) {
     try {
       for (int i = 0; i < from.length; i++) {
-        Library.MEMCPY.invokeExact(target + to[i], source + from[i], bytes);
+        long in = source + from[i];
+        long out = target + to[i];
+        if ((out - in) % ALIGNMENT == 0) {
+          Library.MEMCPY.invokeExact(out, in, bytes);
+        } else {
+          Raw.copy(in, out, bytes);
+        }
       }
     } catch (Throwable e) {
       throw new IllegalStateException("memcpy failed", e);
