@@ -161,6 +161,15 @@ class ExtremesTest {
         1 / big);
     cases.check(
         "prod of rows", x -> Reductions.prod(x.reshape(2, 3), 1), of(0, big, big, 1, 2, 3), 0, 6);
+    cases.check(
+        "prod of rows that vanish, overflow and come back",
+        x -> Reductions.prod(x.reshape(3, 5), 1),
+        of(
+            1 / big, 1 / big, 1 / big, 1, 1, big, -big, big, 1, 1, 1 / big, 1 / big, 1 / big, big,
+            big),
+        0,
+        -INF,
+        1 / big);
     cases.check("nanprod from zero", x -> Reductions.nanprod(x), of(0, big, NaN, big), 0);
   }
 

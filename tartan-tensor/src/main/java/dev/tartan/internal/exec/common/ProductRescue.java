@@ -12,6 +12,11 @@ final class ProductRescue {
   /** Past this power of two every product is infinite, and below its reciprocal zero. */
   private static final int EXPONENT_LIMIT = 2000;
 
+  /** Powers of two safely beyond what each type holds, on either side. */
+  private static final int FLOAT_RANGE = 152;
+
+  private static final int DOUBLE_RANGE = 1077;
+
   private ProductRescue() {}
 
   static Strided inRange(Strided plain, Expr factor, Lanes lanes) {
@@ -20,25 +25,17 @@ final class ProductRescue {
       return plain;
     }
     Expr wide = factor.as(factor.dtype().promote(DType.FLOAT64));
-    Strided signs = lanes.fold(Op.MULTIPLY, call(Op.SIGN, wide));
+    Expr size = call(Op.ABS, wide);
     Expr product = new Expr.Input(0, plain.dtype());
-    Expr sign = new Expr.Input(1, signs.dtype());
-    // A zero or NaN among the factors explains the same in the product.
-    Expr spoilt =
-        call(
-            Op.LOGICAL_AND,
-            call(
-                Op.LOGICAL_NOT,
-                call(Op.LOGICAL_OR, call(Op.ISNAN, sign), call(Op.EQUAL, product, sign))),
-            call(
-                Op.LOGICAL_OR,
-                call(Op.LESS, call(Op.ABS, product), least),
-                call(Op.LOGICAL_NOT, call(Op.ISFINITE, product))));
-    Strided flags = Formulas.evaluate(spoilt.as(DType.FLOAT32), plain, signs);
-    if (!lanes.any(flags, each -> Magnitudes.anyOutside(each, 0, 0))) {
+    Strided logarithms = lanes.fold(Op.ADD, call(Op.LOG2, size));
+    Strided spoilt =
+        Formulas.evaluate(
+            isSpoilt(product, new Expr.Input(1, DType.FLOAT64), least), plain, logarithms);
+    if (!lanes.any(spoilt.as(DType.FLOAT32), each -> Magnitudes.anyOutside(each, 0, 0))) {
       return plain;
     }
-    Expr size = call(Op.ABS, wide);
+    Strided signs = lanes.fold(Op.MULTIPLY, call(Op.SIGN, wide));
+    Expr sign = new Expr.Input(1, signs.dtype());
     Expr exponent = call(Op.ROUND, call(Op.LOG2, size));
     Expr rest = call(Op.LOG2, timesPowerOfTwo(size, call(Op.NEGATIVE, exponent)));
     Strided exponents = lanes.fold(Op.ADD, exponent);
@@ -51,11 +48,35 @@ final class ProductRescue {
             ? call(Op.LOGICAL_NOT, call(Op.ISNAN, mended))
             : call(Op.NOT_EQUAL, mended, product);
     return Formulas.evaluate(
-        call(Op.WHERE, call(Op.LOGICAL_AND, spoilt, better), mended, product),
+        call(
+            Op.WHERE, call(Op.LOGICAL_AND, new Expr.Input(4, DType.BOOL), better), mended, product),
         plain,
         signs,
         exponents,
-        rests);
+        rests,
+        spoilt);
+  }
+
+  /**
+   * Whether a product is out of range, though the sum of its factors' logarithms does not say that
+   * it must be. That sum is NaN where a factor is, or where zero meets infinity.
+   */
+  private static Expr isSpoilt(Expr product, Expr logarithm, double least) {
+    int limit = product.dtype().realType() == DType.FLOAT32 ? FLOAT_RANGE : DOUBLE_RANGE;
+    Expr vanishes =
+        call(Op.LOGICAL_AND, call(Op.EQUAL, product, 0), call(Op.LESS, logarithm, -limit));
+    Expr explained = call(Op.LOGICAL_OR, vanishes, call(Op.ISNAN, logarithm));
+    if (!product.dtype().isComplex()) {
+      Expr overflows =
+          call(Op.LOGICAL_AND, call(Op.ISINF, product), call(Op.GREATER, logarithm, limit));
+      explained = call(Op.LOGICAL_OR, explained, overflows);
+    }
+    Expr outOfRange =
+        call(
+            Op.LOGICAL_OR,
+            call(Op.LESS, call(Op.ABS, product), least),
+            call(Op.LOGICAL_NOT, call(Op.ISFINITE, product)));
+    return call(Op.LOGICAL_AND, outOfRange, call(Op.LOGICAL_NOT, explained));
   }
 
   private static Expr rebuilt(Expr sign, Expr exponent, Expr rest) {
