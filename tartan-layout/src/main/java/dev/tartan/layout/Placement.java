@@ -153,6 +153,9 @@ public final class Placement {
 
   /** Returns the number of indices in the largest part. */
   public long largestPart() {
+    if (parts == 1) {
+      return extent;
+    }
     long largest = indices(0).size();
     for (int part = 1; part < boundaries.length - 1; part++) {
       largest = Math.max(largest, boundaries[part + 1] - boundaries[part]);

@@ -12,7 +12,11 @@ record Slab(Block block, AtomicInteger taken) {
   static final int LARGEST_SLOT = 256;
 
   private static final int SMALLEST_SLOT = 16;
-  private static final int SLOTS = 8;
+
+  /** Scalars are what programs keep by the thousand, so their slabs are the shortest. */
+  private static final int SCALAR_SLOTS = 8;
+
+  private static final int SLOTS = 32;
 
   /** By the logarithm of the slot's size. */
   private static final AtomicReferenceArray<@Nullable Slab> CURRENT =
@@ -21,13 +25,14 @@ record Slab(Block block, AtomicInteger taken) {
   static Buffer allocate(int bytes) {
     int shift = Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(bytes, SMALLEST_SLOT) - 1);
     Slab slab = CURRENT.get(shift);
-    int slot = slab == null ? SLOTS : slab.taken.getAndIncrement();
-    if (slab == null || slot >= SLOTS) {
+    int slots = bytes <= SMALLEST_SLOT ? SCALAR_SLOTS : SLOTS;
+    int slot = slab == null ? slots : slab.taken.getAndIncrement();
+    if (slab == null || slot >= slots) {
       slab =
           new Slab(
-              new Block((long) SLOTS << shift, MemoryScope.promisesRelease()),
+              new Block((long) slots << shift, MemoryScope.promisesRelease()),
               new AtomicInteger(1));
-      slab.block.lease.hold(SLOTS - 1);
+      slab.block.lease.hold(slots - 1);
       CURRENT.set(shift, slab);
       slot = 0;
     }

@@ -60,7 +60,7 @@ public final class Strided implements NdArray {
   }
 
   private static Strided allocate(DType dtype, Strides layout) {
-    if (layout.size() > Long.MAX_VALUE / dtype.byteSize()) {
+    if (Math.multiplyHigh(layout.size(), 2L * dtype.byteSize()) != 0) {
       throw new OutOfNativeMemoryException(
           "cannot allocate " + layout.size() + " elements of " + dtype + ": over 2^63 bytes");
     }

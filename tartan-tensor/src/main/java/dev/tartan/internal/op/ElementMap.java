@@ -10,11 +10,15 @@ import dev.tartan.array.internal.elementwise.Op;
 import dev.tartan.array.internal.sparse.Scalar;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a formula to the elements of operands that broadcast together. */
 public record ElementMap(Expr formula) implements Primitive {
+  private static final int TYPES = DType.values().length;
+
+  /** By operation and type, the maps whose operands are all values of that type. */
+  private static final @Nullable ElementMap[] PLAIN = new ElementMap[Op.values().length * TYPES];
+
   /** Applies an operation to values and weak Java numbers, of which at least one is a value. */
   public static Value apply(Op op, Object... operands) {
     int count = 0;
@@ -28,14 +32,43 @@ public record ElementMap(Expr formula) implements Primitive {
       return apply(Op.SQUARE, base);
     }
     Value[] values = new Value[count];
-    Object[] arguments = operands.clone();
     for (int i = 0, next = 0; i < operands.length; i++) {
       if (operands[i] instanceof Value value) {
-        arguments[i] = new Expr.Input(next, value.dtype());
         values[next++] = value;
       }
     }
-    return of(values, () -> Expr.call(op, arguments));
+    // The worlds meet first, since operands that visit may differ between the ranks.
+    List<Value> met = Worlds.common(List.of(values));
+    return of(op, operands).on(met.getFirst().world(), met).getFirst();
+  }
+
+  /** Building a formula takes as long as applying it to a small tensor, so the usual ones stay. */
+  @SuppressWarnings("EnumOrdinal")
+  private static ElementMap of(Op op, Object[] operands) {
+    DType dtype = null;
+    for (Object operand : operands) {
+      if (!(operand instanceof Value value) || (dtype != null && dtype != value.dtype())) {
+        return build(op, operands);
+      }
+      dtype = value.dtype();
+    }
+    int slot = op.ordinal() * TYPES + requireNonNull(dtype).ordinal();
+    ElementMap map = PLAIN[slot];
+    if (map == null) {
+      map = build(op, operands);
+      PLAIN[slot] = map;
+    }
+    return map;
+  }
+
+  private static ElementMap build(Op op, Object[] operands) {
+    Object[] arguments = operands.clone();
+    for (int i = 0, next = 0; i < operands.length; i++) {
+      if (operands[i] instanceof Value value) {
+        arguments[i] = new Expr.Input(next++, value.dtype());
+      }
+    }
+    return new ElementMap(Expr.call(op, arguments));
   }
 
   /** Applies a user's operator on doubles or longs, as {@code dtype} says, to one or two values. */
@@ -44,13 +77,9 @@ public record ElementMap(Expr formula) implements Primitive {
     for (Value value : values) {
       inputs.add(new Expr.Input(inputs.size(), value.dtype()));
     }
-    return of(values, () -> new Expr.User(name, requireNonNull(function), inputs, dtype));
-  }
-
-  /** The worlds meet first, since operands that visit may differ between the ranks. */
-  private static Value of(Value[] values, Supplier<Expr> formula) {
-    List<Value> operands = Worlds.common(List.of(values));
-    return new ElementMap(formula.get()).on(operands.getFirst().world(), operands).getFirst();
+    List<Value> met = Worlds.common(List.of(values));
+    Expr formula = new Expr.User(name, requireNonNull(function), inputs, dtype);
+    return new ElementMap(formula).on(met.getFirst().world(), met).getFirst();
   }
 
   private static boolean isTwo(Object exponent) {

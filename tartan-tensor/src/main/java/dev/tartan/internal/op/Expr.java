@@ -55,10 +55,15 @@ public sealed interface Expr {
     public Expr with(List<Expr> arguments) {
       return arguments.getFirst().as(dtype);
     }
+
+    @Override
+    public boolean mayFail() {
+      return argument.mayFail();
+    }
   }
 
   /** A row of the table of operations, with the kernel for its arguments' common type. */
-  record Call(Op op, List<Expr> arguments, Kernel kernel) implements Expr {
+  record Call(Op op, List<Expr> arguments, Kernel kernel, boolean mayFail) implements Expr {
     @Override
     public DType dtype() {
       return kernel.output();
@@ -96,6 +101,11 @@ public sealed interface Expr {
     }
 
     @Override
+    public boolean mayFail() {
+      return true;
+    }
+
+    @Override
     @SuppressWarnings("ReferenceEquality")
     public boolean equals(@Nullable Object other) {
       return other instanceof User user
@@ -117,13 +127,17 @@ public sealed interface Expr {
       strong = operand instanceof Expr expr ? strong.promote(expr.dtype()) : strong;
     }
     DType common = strong;
+    boolean mayFail = false;
     Expr[] arguments = new Expr[operands.length];
     for (int i = 0; i < operands.length; i++) {
       arguments[i] =
           operands[i] instanceof Expr expr ? expr : weak(op, strong, (Number) operands[i]);
       common = common.promote(arguments[i].dtype());
+      mayFail |= arguments[i].mayFail();
     }
-    return new Call(op, List.of(arguments), Kernels.of(op, common));
+    Kernel kernel = Kernels.of(op, common);
+    mayFail |= op == Op.POW && kernel.output().isInteger();
+    return new Call(op, List.of(arguments), kernel, mayFail);
   }
 
   private static Expr weak(Op op, DType strong, Number value) {
@@ -162,14 +176,14 @@ public sealed interface Expr {
         : with(arguments().stream().map(argument -> argument.substitute(replacement)).toList());
   }
 
+  default boolean reads(int position) {
+    return this instanceof Input input
+        ? input.position == position
+        : arguments().stream().anyMatch(argument -> argument.reads(position));
+  }
+
   /** Returns whether some elements make it throw, which only their rank would notice. */
   default boolean mayFail() {
-    boolean fails =
-        this instanceof User
-            || (this instanceof Call call && call.op == Op.POW && call.dtype().isInteger());
-    for (Expr argument : arguments()) {
-      fails |= argument.mayFail();
-    }
-    return fails;
+    return false;
   }
 }

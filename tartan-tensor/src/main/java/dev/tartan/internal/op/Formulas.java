@@ -3,7 +3,9 @@ package dev.tartan.internal.op;
 import dev.tartan.array.DType;
 import dev.tartan.array.internal.Strided;
 import dev.tartan.array.internal.elementwise.Expression;
+import dev.tartan.array.internal.elementwise.Kernel;
 import dev.tartan.array.internal.elementwise.Kernels;
+import dev.tartan.array.internal.elementwise.ShortCall;
 import dev.tartan.array.internal.elementwise.Ufunc;
 import dev.tartan.array.internal.elementwise.UserFunctions;
 import java.util.List;
@@ -21,9 +23,21 @@ public final class Formulas {
     if (formula instanceof Expr.Input input) {
       return inputs[input.position()];
     }
-    return formula instanceof Expr.Constant constant
-        ? constant.value().toArray()
-        : Ufunc.evaluate(bind(formula, inputs));
+    if (formula instanceof Expr.Constant constant) {
+      return constant.value().toArray();
+    }
+    List<Expr> arguments = formula.arguments();
+    if (formula instanceof Expr.User || arguments.size() > 2) {
+      return Ufunc.evaluate(bind(formula, inputs));
+    }
+    boolean unary = arguments.size() == 1;
+    Strided x = evaluate(arguments.get(0), inputs);
+    Strided y = unary ? x : evaluate(arguments.get(1), inputs);
+    Kernel kernel = kernel(formula, x);
+    Strided result = ShortCall.of(kernel, x, y);
+    return result != null
+        ? result
+        : Ufunc.evaluate(new Expression(kernel, unary ? List.of(x) : List.of(x, y)));
   }
 
   /** Computes all but the formula's last step, which a kernel can take as it goes. */
@@ -36,12 +50,15 @@ public final class Formulas {
     for (int i = 0; i < arrays.length; i++) {
       arrays[i] = evaluate(arguments.get(i), inputs);
     }
-    if (formula instanceof Expr.Call call) {
-      return new Expression(call.kernel(), List.of(arrays));
-    }
     return formula instanceof Expr.User user
         ? bind(user, arrays)
-        : new Expression(Kernels.cast(arrays[0].dtype(), formula.dtype()), List.of(arrays));
+        : new Expression(kernel(formula, arrays[0]), List.of(arrays));
+  }
+
+  private static Kernel kernel(Expr callOrCast, Strided first) {
+    return callOrCast instanceof Expr.Call call
+        ? call.kernel()
+        : Kernels.cast(first.dtype(), callOrCast.dtype());
   }
 
   private static Expression bind(Expr.User user, Strided[] x) {

@@ -6,6 +6,7 @@ import dev.tartan.internal.exec.common.RankWorld;
 import dev.tartan.internal.exec.dense.Alignment;
 import dev.tartan.internal.exec.dense.DenseShard;
 import dev.tartan.internal.op.ElementMap;
+import dev.tartan.internal.op.Expr;
 import dev.tartan.internal.op.Formulas;
 import dev.tartan.internal.op.Value;
 import dev.tartan.layout.Distribution;
@@ -26,6 +27,7 @@ public final class DenseMap {
   public static @Nullable DenseShard quickly(ElementMap map, List<Value> operands) {
     if (!(operands.getFirst() instanceof DenseShard first)
         || Distributions.largestShard(first.distribution()) > FEW_ELEMENTS
+        || map.formula() instanceof Expr.Leaf
         || !lieAlike(operands)
         || map.mayFail()) {
       return null;
@@ -40,7 +42,7 @@ public final class DenseMap {
         arrays[held] = operand.array();
         arrays[held].buffer().hold();
       }
-      return first.withArray(Ufunc.evaluate(Formulas.bind(map.formula(), arrays)));
+      return first.withArray(Formulas.evaluate(map.formula(), arrays));
     } finally {
       for (int i = 0; i < held; i++) {
         arrays[i].buffer().letGo();
