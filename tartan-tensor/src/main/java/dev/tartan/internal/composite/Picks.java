@@ -48,7 +48,7 @@ final class Picks {
       boolean mask = source.tensor.dtype() == DType.BOOL;
       lists.add(
           mask
-              ? Searches.flatNonzero(source.tensor, "a mask as an index")
+              ? Searches.selectedBy(source.tensor)
               : Takes.checked(source.tensor, extent(source), source.axis));
     }
     Rearrangements.commonShape(lists);

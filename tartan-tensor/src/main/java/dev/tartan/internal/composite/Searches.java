@@ -86,14 +86,21 @@ public final class Searches {
 
   /** Returns the row-major positions of the elements that are not zero. */
   public static Value flatNonzero(Value x, String name) {
-    return Opaque.one(name, List.of(), null, in -> flat(in.getFirst()), x);
+    return Opaque.one(name, List.of(), null, in -> flat(in.getFirst(), false), x);
   }
 
-  private static DenseShard flat(Value x) {
+  /** The same for a mask in an index. Those of a replicated one are found without a message. */
+  static Value selectedBy(Value mask) {
+    return Opaque.one("a mask as an index", List.of(), null, in -> flat(in.getFirst(), true), mask);
+  }
+
+  private static DenseShard flat(Value x, boolean mayReplicate) {
     if (x instanceof SparseShard sparse && StoredPositions.canList(sparse)) {
       // Refuses a tensor whose positions pass 2^63.
       long _ = sparse.size();
-      return StoredPositions.list(SparseBalance.inRowMajorOrder(sparse), Tuples::linear);
+      return mayReplicate && sparse.isReplicated()
+          ? DenseShard.replicated(sparse.world(), StoredPositions.own(sparse, Tuples::linear))
+          : StoredPositions.list(SparseBalance.inRowMajorOrder(sparse), Tuples::linear);
     }
     return Positions.ofNonzeros(DenseShard.of(x.toDense()));
   }
@@ -113,7 +120,7 @@ public final class Searches {
       return axes.mapToObj(axis -> StoredPositions.list(ordered, tuples -> tuples.axis(axis)))
           .toList();
     }
-    DenseShard flat = flat(x);
+    DenseShard flat = flat(x, false);
     return x.ndim() == 1
         ? List.of(flat)
         : axes.mapToObj(

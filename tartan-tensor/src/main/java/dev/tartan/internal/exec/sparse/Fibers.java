@@ -86,7 +86,7 @@ final class Fibers {
   Strided spread(Strided byFiber) {
     return byFiber.ndim() == 0
         ? byFiber
-        : Values.take(byFiber, occupied.find(own.keys().tuples()).take(own.groupOfEntry()));
+        : Values.take(Values.take(byFiber, occupied.find(own.keys().tuples())), own.groupOfEntry());
   }
 
   /** A fold of the tensor over the same axes, which it keeps, by fiber. Collective. */

@@ -59,7 +59,8 @@ final class SparseLanes implements Lanes {
     unstored[0] = tensor.fill().toArray();
     for (int i = 1; i < stored.length; i++) {
       unstored[i] = fibers.lookUp((Shard) operands.get(i));
-      stored[i] = fibers.spread(unstored[i]);
+      // What only the divisor reads is not needed entry by entry.
+      stored[i] = fold.term().reads(i) ? fibers.spread(unstored[i]) : unstored[i];
     }
   }
 

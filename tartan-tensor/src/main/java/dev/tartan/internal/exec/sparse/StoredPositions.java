@@ -21,10 +21,12 @@ public final class StoredPositions {
 
   /** Returns one coordinate of each entry of a tensor in row-major order, but for stored zeros. */
   public static DenseShard list(SparseShard ordered, Function<Tuples, Indices> coordinate) {
-    Strided all = coordinate.apply(ordered.globalTuples()).array();
-    return Splits.join(
-        ordered.world(),
-        Take.slices(all, 0, Masks.positions(ordered.block().values(), 0)).as(INT64),
-        0);
+    return Splits.join(ordered.world(), own(ordered, coordinate), 0);
+  }
+
+  /** The same for this rank's entries alone. Not collective. */
+  public static Strided own(SparseShard tensor, Function<Tuples, Indices> coordinate) {
+    Strided all = coordinate.apply(tensor.globalTuples()).array();
+    return Take.slices(all, 0, Masks.positions(tensor.block().values(), 0)).as(INT64);
   }
 }
