@@ -104,7 +104,7 @@ final class FinishWriter {
     script.empty(PIECE);
   }
 
-  /** The entries are unknown. Room for all of them also covers finding them, up to about half. */
+  /** The entries are unknown. Room for all of them also covers finding them, up to a third. */
   private void sparsify(Storage dense) {
     Storage full = Storage.sparse(dense.distribution(), dense.elementBytes(), dense.entries());
     double seconds = machine.seconds(Cost.SPARSE_ENTRY, 2 * full.shardEntries());

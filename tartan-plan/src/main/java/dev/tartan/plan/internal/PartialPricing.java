@@ -92,7 +92,8 @@ final class PartialPricing {
   /** Adding up the sums of all ranks' segments. */
   Effort binning() {
     double bytes = partial.shardBytes();
-    return reducing().and(new Effort(0, 0, bytes, bytes * BINS_PER_ELEMENT));
+    Effort reduce = reducing();
+    return new Effort(reduce.seconds(), reduce.bytesReceived(), bytes, bytes * BINS_PER_ELEMENT);
   }
 
   /** Adding one round's partial result to the sum so far. A dense sum is updated in place. */

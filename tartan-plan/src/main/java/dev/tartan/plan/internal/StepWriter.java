@@ -1,9 +1,9 @@
 package dev.tartan.plan.internal;
 
 import static dev.tartan.plan.internal.program.Script.FEEDS;
+import static dev.tartan.plan.internal.program.Script.KERNEL;
 import static dev.tartan.plan.internal.program.Script.PIECE;
 import static dev.tartan.plan.internal.program.Script.RESULT;
-import static dev.tartan.plan.internal.program.Script.RUNNING;
 
 import dev.tartan.layout.Distribution;
 import dev.tartan.layout.Mesh;
@@ -171,11 +171,11 @@ final class StepWriter {
       inUse += panel.effort.keptBytes();
     }
     script.beginRounds();
-    script.add(Verb.START_WRITING, RUNNING, contract, new Effort(writing.seconds(), 0, inUse, 0));
+    script.add(Verb.START_WRITING, KERNEL, contract, new Effort(writing.seconds(), 0, inUse, 0));
     emptyPanels();
     fetch(Verb.FETCH_NEXT, panels);
     script.add(Verb.AWAIT, RESULT, contract, Effort.NONE);
-    script.empty(RUNNING);
+    script.empty(KERNEL);
   }
 
   /** The sparse kernel makes a new partial result in every round. */
@@ -190,6 +190,7 @@ final class StepWriter {
       script.empty(PIECE);
     }
     endRounds();
+    script.empty(KERNEL);
   }
 
   /** Every round makes a panel of the result, which is summed over the ranks at once. */
@@ -207,8 +208,14 @@ final class StepWriter {
   }
 
   private void makePiece(PartialPricing pricing) {
+    Effort multiplying = pricing.multiplying();
+    // Some of a sparse kernel's workspace, such as a transpose, stays cached on its inputs.
+    double cached = task.product().drivers().isEmpty() ? 0 : multiplying.scratchBytes();
+    script.add(Verb.RESERVE, KERNEL, contract, Effort.keeping(cached));
     beginRound();
-    script.add(Verb.MULTIPLY, PIECE, contract, pricing.multiplying());
+    double scratch = multiplying.scratchBytes() - cached;
+    Effort rest = new Effort(multiplying.seconds(), 0, multiplying.keptBytes(), scratch);
+    script.add(Verb.MULTIPLY, PIECE, contract, rest);
     emptyPanels();
   }
 

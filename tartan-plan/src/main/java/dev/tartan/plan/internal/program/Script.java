@@ -17,8 +17,8 @@ public record Script<V>(
   /** The slot of what is about to join the result: one round's part, a mask or an addend. */
   public static final int PIECE = 1;
 
-  /** The slot of the inputs and the workspace of a kernel that runs on another thread. */
-  public static final int RUNNING = 2;
+  /** The slot of what a kernel holds while other actions run. */
+  public static final int KERNEL = 2;
 
   /** The slot of a step's first feed. The others follow. */
   public static final int FEEDS = 3;

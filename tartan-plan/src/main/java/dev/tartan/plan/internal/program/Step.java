@@ -36,11 +36,11 @@ public record Step(
     VIEW,
     /** Makes the dense array that the rounds write. */
     ALLOCATE,
-    /** Does nothing, but counts the memory of a result that the rounds will bring. */
+    /** Does nothing, but counts memory that the rounds will take and keep. */
     RESERVE,
     /** Runs the dense kernel, which adds to the result or writes this round's panel of it. */
     WRITE,
-    /** The same on another thread, which keeps the feeds until it is awaited. */
+    /** The same on another thread, if a round follows. It keeps the feeds until it is awaited. */
     START_WRITING,
     /** Waits for that thread. */
     AWAIT,

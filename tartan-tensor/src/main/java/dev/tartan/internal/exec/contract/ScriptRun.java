@@ -53,13 +53,14 @@ abstract class ScriptRun<V> {
         });
   }
 
+  @SuppressWarnings("ReferenceEquality") // An action in place returns what its slot held.
   private void run(List<Action<V>> actions, long round, MemoryScope scope) {
     for (Action<V> action : actions) {
       V verb = action.verb();
       int slot = action.slot();
       Object made = verb == null ? null : Temporaries.freed(() -> perform(verb, slot, round));
       Object old = slots.set(slot, made);
-      if (old != null) {
+      if (old != null && old != made) {
         Temporaries.free(scope, old, slots);
       }
       if (action.stage() != Action.UNSHOWN) {

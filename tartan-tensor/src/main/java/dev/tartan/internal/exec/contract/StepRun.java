@@ -57,7 +57,11 @@ final class StepRun extends ScriptRun<Step.Verb> {
       }
       case START_WRITING -> {
         List<Term> fed = fed();
-        overlap = new Overlap(writing(fed, round));
+        if (round + 1 < rounds.count()) {
+          overlap = new Overlap(writing(fed, round));
+        } else {
+          writing(fed, round).run();
+        }
         yield fed;
       }
       case AWAIT -> {

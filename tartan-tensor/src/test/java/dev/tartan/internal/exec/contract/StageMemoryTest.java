@@ -68,6 +68,7 @@ class StageMemoryTest {
           world ->
               Einsum.of("ik,kj->ij", sparse(world, 2000, 8_000), sparse(world, 2000, 9_000))
                   .plus(1, sparse(world, 2000, 7_000)),
+          world -> Einsum.of("ik,jk->ij", sparse(world, 2000, 600), sparse(world, 2000, 30_000)),
           world ->
               Einsum.of("ik,kj->ij", dense(world, 600, 60), dense(world, 60, 600))
                   .mask(sparse(world, 600, 12_000)));
@@ -149,11 +150,13 @@ class StageMemoryTest {
       world.comm().barrier();
       if (world.rank() == 0) {
         long peak = (NativeMemory.peakBytes() - before) / world.size();
-        if (peak > carried && (double) peak > stage.peakBytes()) {
-          excesses.add(peak + " bytes in " + stage + " of\n" + plan);
+        long live = (NativeMemory.liveBytes() - before) / world.size();
+        long taken = peak > carried ? peak : live;
+        if ((double) taken > stage.peakBytes()) {
+          excesses.add(taken + " bytes in " + stage + " of\n" + plan);
         }
         NativeMemory.resetPeak();
-        carried = (NativeMemory.liveBytes() - before) / world.size();
+        carried = live;
       }
       world.comm().barrier();
     }
