@@ -109,7 +109,12 @@ final class Transposition {
     if (Nests.count(axes) < FEWEST_ELEMENTS) {
       return null;
     }
-    Transposition found = new Transposition(elementBytes, axes, cached);
+    // Wide elements gain too little from a stage to repay a buffer that fills the cache.
+    boolean direct =
+        cached == Cached.NEITHER
+            && elementBytes >= Long.BYTES
+            && SecondLevelCache.BYTES <= STAGED_BYTES;
+    Transposition found = new Transposition(elementBytes, axes, direct ? Cached.TARGET : cached);
     long sourceRows = found.targetRow.bytes / elementBytes;
     long targetRows = found.sourceRow.bytes / elementBytes;
     return found.kernel(sourceRows, targetRows) == null ? null : found;
