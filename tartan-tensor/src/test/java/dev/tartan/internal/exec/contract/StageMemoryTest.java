@@ -73,9 +73,6 @@ class StageMemoryTest {
               Einsum.of("ik,kj->ij", dense(world, 600, 60), dense(world, 60, 600))
                   .mask(sparse(world, 600, 12_000)));
 
-  private static final Function<World, Einsum> LONG_SUMS =
-      world -> Einsum.of("ki,kj->ij", dense(world, 8192, 48), dense(world, 8192, 48));
-
   private final Set<Object> verbs = ConcurrentHashMap.newKeySet();
   private final List<String> excesses = new ArrayList<>();
 
@@ -85,7 +82,7 @@ class StageMemoryTest {
       World.run(ranks, world -> EINSUMS.forEach(einsum -> measureCandidates(world, einsum)));
       System.setProperty("tartan.reproducible", "true");
       try {
-        World.run(ranks, world -> measureCandidates(world, LONG_SUMS));
+        World.run(ranks, world -> measureCandidates(world, StageMemoryTest::longSums));
       } finally {
         System.clearProperty("tartan.reproducible");
       }
@@ -160,6 +157,10 @@ class StageMemoryTest {
       }
       world.comm().barrier();
     }
+  }
+
+  private static Einsum longSums(World world) {
+    return Einsum.of("ki,kj->ij", dense(world, 8192, 48), dense(world, 8192, 48));
   }
 
   private static Tensor dense(World world, long... shape) {
