@@ -13,6 +13,9 @@ import java.util.Objects;
 public final class Take {
   private static final long GRAIN_BYTES = 1 << 17;
 
+  /** Unless the source is this many times the result, it is faster to copy a view whole first. */
+  private static final long SMALL_PART = 8;
+
   private Take() {}
 
   /** Returns the slices of {@code array} at 1-d {@code indices} of one axis. */
@@ -33,6 +36,12 @@ public final class Take {
       Strided array, int axis, Strided indices, long[] shape, boolean perElement) {
     Strided result = Strided.empty(array.dtype(), shape);
     if (result.size() == 0) {
+      return result;
+    }
+    if (!array.isContiguous() && result.size() <= array.size() / SMALL_PART) {
+      Strided spread =
+          perElement ? indices : indices.reshape(Axes.alongOne(shape.length, axis, shape[axis]));
+      new StridedTake(array, axis, spread.as(DType.INT64).broadcastTo(shape), result).run();
       return result;
     }
     Strided source = array.contiguous();
