@@ -25,7 +25,9 @@ public final class Worlds {
   }
 
   private static List<Value> meet(List<Value> operands, boolean compares) {
-    for (Value operand : operands) {
+    // By index, since an iterator shows in the time of a small operation.
+    for (int i = 1; i < operands.size(); i++) {
+      Value operand = operands.get(i);
       if (operand.world() != operands.getFirst().world()) {
         Ranks host = host(operands, operand, compares);
         return operands.stream()
