@@ -3,7 +3,11 @@ package dev.tartan.array.internal.index;
 import dev.tartan.array.internal.Parallel;
 import dev.tartan.array.internal.Raw;
 import dev.tartan.array.internal.Strided;
+import dev.tartan.array.internal.copy.Axis;
+import dev.tartan.array.internal.copy.Odometer;
 import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 
 /** Takes elements from a view where they lie, one row of the result's last axis at a time. */
@@ -24,46 +28,54 @@ final class StridedTake {
   }
 
   void run() {
-    long length = result.extent(result.ndim() - 1);
+    Axis row = loop(result.ndim() - 1);
+    List<Axis> nest = new ArrayList<>();
+    for (int outer = result.ndim() - 2; outer >= 0; outer--) {
+      nest.add(loop(outer));
+    }
     try {
-      Parallel.ranges(result.size() / length, Math.ceilDiv(GRAIN_ELEMENTS, length), this::rows);
+      Parallel.ranges(
+          result.size() / row.extent(),
+          Math.ceilDiv(GRAIN_ELEMENTS, row.extent()),
+          (from, to) -> {
+            Odometer at = new Odometer(nest, from);
+            for (long done = from; done < to; done++, at.advance()) {
+              take(
+                  row,
+                  source.address() + at.a(),
+                  indices.address() + at.b(),
+                  result.address() + at.c());
+            }
+          });
     } finally {
       Reference.reachabilityFence(this);
     }
   }
 
-  private void rows(long from, long to) {
-    int last = result.ndim() - 1;
-    long rowBytes = result.extent(last) * result.dtype().byteSize();
-    for (long row = from; row < to; row++) {
-      long in = source.address();
-      long list = indices.address();
-      long rest = row;
-      for (int outer = last - 1; outer >= 0; outer--) {
-        long position = rest % result.extent(outer);
-        rest /= result.extent(outer);
-        in += outer == axis ? 0 : position * step(source, outer);
-        list += position * step(indices, outer);
-      }
-      row(in, list, result.address() + row * rowBytes);
-    }
+  /**
+   * Steps through the source, the indices and the result. On the taken axis an index moves the
+   * source.
+   */
+  private Axis loop(int along) {
+    return new Axis(
+        result.extent(along),
+        along == axis ? 0 : step(source, along),
+        step(indices, along),
+        step(result, along));
   }
 
-  private void row(long in, long list, long out) {
-    int last = result.ndim() - 1;
+  private void take(Axis row, long in, long list, long out) {
     int size = result.dtype().byteSize();
-    long length = result.extent(last);
     long extent = source.extent(axis);
     long indexStep = step(source, axis);
-    long inStep = last == axis ? 0 : step(source, last);
-    long listStep = step(indices, last);
-    if (listStep == 0 && inStep == size) {
-      Take.move(in + Objects.checkIndex(Raw.getLong(list), extent) * indexStep, out, length * size);
+    if (row.b() == 0 && row.a() == size) {
+      long index = Objects.checkIndex(Raw.getLong(list), extent);
+      Take.move(in + index * indexStep, out, row.extent() * size);
       return;
     }
-    for (long i = 0; i < length; i++) {
-      long index = Objects.checkIndex(Raw.getLong(list + i * listStep), extent);
-      Take.move(in + i * inStep + index * indexStep, out + i * size, size);
+    for (long i = 0; i < row.extent(); i++) {
+      long index = Objects.checkIndex(Raw.getLong(list + i * row.b()), extent);
+      Take.move(in + i * row.a() + index * indexStep, out + i * size, size);
     }
   }
 
